@@ -1,0 +1,58 @@
+"""What each area's benchmarks are made of."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from trajseg_widgets import Trajectory
+
+Work = Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Operation:
+    """A public function for the scaling table.
+
+    `prepare` gets a track of some shape and size, does the set-up, and returns the work to time.
+    `largest` is the most fixes to try, and `near_linear` is whether the docs promise that.
+    """
+
+    name: str
+    prepare: Callable[[Trajectory], Work]
+    largest: int = 1_000_000
+    near_linear: bool = True
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The same work done by us and by `peer`, which should take at least `goal` times as long.
+
+    A goal below 1 bounds a cost: 1/12 allows ours to take twelve times the other's time.
+    """
+
+    work: str
+    peer: str
+    our_seconds: float
+    peer_seconds: float
+    goal: float
+
+    @property
+    def ratio(self) -> float:
+        return self.peer_seconds / self.our_seconds
+
+
+def best_time(
+    work: Work, repeats: int = 3, clock: Callable[[], float] = time.process_time
+) -> float:
+    """The least of several timings, in CPU seconds over all threads unless `clock` differs."""
+    timings = []
+    for _ in range(repeats):
+        start = clock()
+        work()
+        timings.append(clock() - start)
+    return min(timings)
+
+
+def fresh(track: Trajectory) -> Trajectory:
+    """The track without its cached headings, speeds and so on, so that a timing includes them."""
+    return replace(track)

@@ -1,0 +1,32 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ["TRAJSEG_OFFLINE"] = "1"
+os.environ["MPLBACKEND"] = "Agg"
+
+# The first example of a property test may wait for a kernel to compile.
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def shared_folder(name):
+    if not (SHARED / name).is_dir():
+        pytest.skip(f"needs other people's data in ../shared/{name}, which isn't ours to ship")
+    return SHARED / name
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    return shared_folder("data")
+
+
+@pytest.fixture(scope="session")
+def shared_reference():
+    return shared_folder("reference")

@@ -1,0 +1,126 @@
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from trajseg_widgets import Trajectory
+from trajseg_widgets.trajectory.units import format_quantity
+
+NAN = np.nan
+
+
+def hourly(size=6, **options):
+    times = pd.date_range("2020-03-01", periods=size, freq="h")
+    return Trajectory.from_xy(np.arange(size), np.zeros(size), times, **options)
+
+
+def test_derived_attributes_belong_to_the_step_that_leaves_a_fix():
+    track = Trajectory.from_xy([0, 0, 3, 3, 0, 0], [0, 4, 4, 4, 4, 0], [10, 12, 13, 14, 17, 18])
+    expected = {
+        "step_length": [4, 3, 0, 3, 4, NAN],
+        "speed": [2, 3, 0, 1, 4, NAN],
+        "heading": np.radians([0, 90, NAN, 270, 180, NAN]),
+        "turning_angle": np.radians([NAN, 90, NAN, NAN, -90, NAN]),
+    }
+    for name, values in expected.items():
+        np.testing.assert_allclose(track.attribute(name), values)
+    assert (track.length, track.duration) == (14, 8)
+
+
+def test_zones_are_converted_through_a_clock_change():
+    times = pd.date_range("2020-10-25 01:30", periods=3, freq="h", tz="Europe/Berlin")
+    track = Trajectory.from_xy([0, 1, 2], [0, 0, 0], times)
+    assert track.time.tolist() == [0, 3600, 7200]
+    assert track.timestamps[0] == pd.Timestamp("2020-10-24 23:30", tz="UTC")
+
+
+def test_derived_names_win_and_rows_keep_their_identity():
+    recorded = pd.DataFrame({"speed": [7, 8], "recorded_speed": [1, 2]}, index=[40, 20])
+    table = Trajectory.from_xy([0, 1], [0, 0], [0, 2], recorded).to_dataframe()
+    assert table.loc[40, ["speed", "recorded_speed", "recorded_recorded_speed"]].tolist() == [
+        0.5,
+        1,
+        7,
+    ]
+    assert list(recorded.columns) == ["speed", "recorded_speed"]
+
+
+def test_the_callers_arrays_are_not_shared():
+    x, time = np.array([0.0, 1.0]), np.array([0.0, 1.0])
+    track = Trajectory.from_xy(x, x, time)
+    x[1] = time[1] = 9
+    assert (track.x[1], track.timestamps[1]) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("lon", "lat", "time", "message"),
+    [
+        ([0, NAN], [0, 0], [0, 1], "lon is nan at fix 1"),
+        ([0, 0], [0, 91], [0, 1], "lat is 91.0 at fix 1"),
+        ([0, 0], [0, 0], [1, 1], "time must increase"),
+        ([0, 0], [0, 0], [0, NAN], "time is missing at fix 1"),
+        ([0, 0], [0, 0], ["01/02/2020", "02/02/2020"], "ISO 8601"),
+        ([0, 0], [0], [0, 1], "equally many"),
+        ([], [], [], "at least one fix"),
+    ],
+)
+def test_bad_columns_are_named(lon, lat, time, message):
+    with pytest.raises(ValueError, match=message):
+        Trajectory.from_lonlat(lon, lat, time)
+
+
+def test_an_unknown_attribute_lists_the_known_ones():
+    with pytest.raises(ValueError, match=r"'sped' is unknown.*speed.*depth"):
+        hourly(2, attributes={"depth": [1, 2]}).attribute("sped")
+
+
+def test_slices_by_index_and_by_time():
+    track = hourly(attributes={"depth": range(6)})
+    assert track[2:5].attribute("depth").tolist() == [2, 3, 4]
+    assert track[2:5].time.tolist() == [0, 3600, 7200]
+    assert track["2020-03-01 01:00":"2020-03-01 03:00"].x.tolist() == [1, 2, 3]
+    assert track.between(pd.Timestamp("2020-03-01 05:00", tz="Europe/Berlin")).x.tolist() == [4, 5]
+    assert Trajectory.from_xy([0, 1, 2], [0, 0, 0], [5, 6, 7]).between(5.5, 7).x.tolist() == [1, 2]
+    with pytest.raises(ValueError, match="No fix lies between"):
+        track.between("2021")
+
+
+def test_a_gap_is_longer_than_both_a_week_and_fifty_median_steps():
+    def gaps(days, **options):
+        time = np.cumsum([0, *days]) * 86_400
+        return Trajectory.from_xy(time, time, time, **options).gaps.tolist()
+
+    assert gaps([0.01, 0.01, 6, 0.01, 8, 0.01]) == [4]
+    assert gaps([1, 1, 40, 1, 60, 1]) == [4]
+    assert gaps([1, 1, 40, 1, 60, 1], max_gap="30D") == [2, 4]
+    assert gaps([1, 1, 40, 1, 60, 1], max_gap=math.inf) == []
+    assert hourly(3).with_max_gap("30min").stretches == [(0, 0), (1, 1), (2, 2)]
+
+
+def test_durations_need_a_unit_that_the_track_knows():
+    assert hourly().to_time_units("48h") == 172_800
+    with pytest.raises(ValueError, match="such as '48h'"):
+        hourly().to_time_units("300")
+    with pytest.raises(ValueError, match="'frame'"):
+        Trajectory.from_xy([0], [0], [0], time_unit="frame").to_time_units("5s")
+
+
+def test_the_rich_display_keeps_names_as_text():
+    page = hourly(name="<b>Ann</b>", simulated=True)._repr_html_()
+    assert "&lt;b&gt;Ann&lt;/b&gt;</b> (simulated)" in page
+    assert "<polyline" in page
+
+
+@pytest.mark.parametrize(
+    ("value", "unit", "text"),
+    [
+        (30_000, "m", "30 km"),
+        (172_800, "s", "48 h"),
+        (np.pi / 2, "rad", "90°"),
+        (12_345.6, "px", "12,346 px"),
+        (0.012345, "m/s", "0.0123 m/s"),
+    ],
+)
+def test_quantities_take_a_unit_that_suits_them(value, unit, text):
+    assert format_quantity(value, unit) == text

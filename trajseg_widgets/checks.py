@@ -1,0 +1,43 @@
+"""Checks of users' parameters, made before any compiled code runs."""
+
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any
+
+
+def check_number(name: str, value: Any) -> float:
+    """Return `value` as a float; anything else, and NaN, is refused."""
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise TypeError(f"{name} must be a number, not {value!r}.")
+    if value != value:
+        raise ValueError(f"{name} must be a number, not NaN.")
+    return float(value)
+
+
+def check_non_negative(name: str, value: Any) -> float:
+    """Return `value` as a float of at least zero."""
+    if check_number(name, value) < 0:
+        raise ValueError(f"{name} can't be negative, but is {value}.")
+    return float(value)
+
+
+def check_positive(name: str, value: Any) -> float:
+    """Return `value` as a float above zero."""
+    if check_number(name, value) <= 0:
+        raise ValueError(f"{name} must be above zero, but is {value}.")
+    return float(value)
+
+
+def check_count(name: str, value: Any, at_least: int = 0) -> int:
+    """Return `value` as a whole number of at least `at_least`."""
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise TypeError(f"{name} must be a whole number, not {value!r}.")
+    if int(value) < at_least:
+        raise ValueError(f"{name} must be at least {at_least}, but is {value}.")
+    return int(value)
+
+
+def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
+    """Refuse a value that isn't one of `choices`, and list them."""
+    if not any(value == choice for choice in choices):
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")

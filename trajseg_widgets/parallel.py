@@ -1,0 +1,51 @@
+"""Running independent jobs side by side, on this machine's cores or on a cluster."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
+from contextlib import ExitStack
+from typing import TypeAlias, TypeVar
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+Progress: TypeAlias = bool | Callable[[int, int], object]
+"""True for a progress bar, False for silence, or a callback given (jobs done, jobs in all)."""
+
+
+def map_jobs(
+    function: Callable[[Job], Result],
+    jobs: Iterable[Job],
+    *,
+    executor: Executor | None = None,
+    progress: Progress = False,
+    description: str = "",
+) -> list[Result]:
+    """Return `[function(job) for job in jobs]`, computed side by side.
+
+    `executor` is any `concurrent.futures` executor, such as Dask's `client.get_executor()`, and is
+    left open. The default is a thread for each core. The progress bar appears only once the work
+    has lasted half a second. A progress callback runs in the calling thread, and may raise to stop
+    the work. On any exception, an interrupt included, the jobs that haven't started are cancelled.
+    """
+    jobs = list(jobs)
+    with ExitStack() as cleanup:
+        if executor is None:
+            executor = cleanup.enter_context(ThreadPoolExecutor(os.cpu_count()))
+        if progress is True:
+            from tqdm.auto import tqdm
+
+            bar = cleanup.enter_context(
+                tqdm(total=len(jobs), desc=description, delay=0.5, leave=False)
+            )
+        futures = []
+        for job in jobs:
+            futures.append(executor.submit(function, job))
+            cleanup.callback(futures[-1].cancel)
+        for done, future in enumerate(as_completed(futures), start=1):
+            future.result()
+            if callable(progress):
+                progress(done, len(jobs))
+            elif progress:
+                bar.update()
+        return [future.result() for future in futures]

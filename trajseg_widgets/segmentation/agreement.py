@@ -1,0 +1,68 @@
+"""How well per-fix labels agree with given ones."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Agreement:
+    """Fixes counted by given label (rows of `confusion`) and found label (columns).
+
+    `unlabelled` fixes have no given label, and count neither way.
+    """
+
+    confusion: pd.DataFrame
+    unlabelled: int
+
+    @property
+    def compared(self) -> int:
+        """The number of fixes with a given label."""
+        return int(self.confusion.to_numpy().sum())
+
+    @property
+    def agreeing(self) -> int:
+        """The number of fixes with the same label in both."""
+        shared = self.confusion.index.intersection(self.confusion.columns)
+        return int(np.trace(self.confusion.loc[shared, shared].to_numpy()))
+
+    @property
+    def fraction(self) -> float:
+        """The share of the compared fixes that agree."""
+        return self.agreeing / self.compared
+
+    @property
+    def baseline(self) -> float:
+        """The share that would agree if every fix had the commonest given label."""
+        return int(self.confusion.sum(axis="columns").max()) / self.compared
+
+    def __repr__(self) -> str:
+        left_out = f"; {self.unlabelled:,} fixes have no given label" if self.unlabelled else ""
+        return (
+            f"<Agreement: {self.fraction:.1%} of {self.compared:,} fixes; "
+            f"the majority baseline is {self.baseline:.1%}{left_out}>"
+        )
+
+
+def compare_labels(found: pd.Categorical, given: Any, state: str | None = None) -> Agreement:
+    """Compare all labels, or only whether each fix is in `state`."""
+    if len(given) != len(found):
+        raise ValueError(f"There are {len(given):,} given labels for {len(found):,} fixes.")
+    given = pd.Categorical(given)
+    labelled = given.codes >= 0
+    if not labelled.any():
+        raise ValueError("No fix has a given label.")
+    if state is not None and state not in found.categories:
+        raise ValueError(f"{state!r} is not among the states {', '.join(found.categories)}.")
+
+    def names(labels: pd.Categorical, side: str) -> pd.Index:
+        text = labels.categories.astype(str).rename(side)
+        return text if state is None else text.where(text == state, f"not {state}")
+
+    rows, columns = names(given, "given"), names(found, "found")
+    cells = given.codes[labelled].astype(np.int64) * len(columns) + found.codes[labelled]
+    counts = np.bincount(cells, minlength=len(rows) * len(columns)).reshape(len(rows), -1)
+    confusion = pd.DataFrame(counts, rows, columns).groupby(level=0).sum()
+    return Agreement(confusion.T.groupby(level=0).sum().T, int((~labelled).sum()))

@@ -1,0 +1,137 @@
+"""A trajectory cut into segments."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from html import escape
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ..arrays import Ints
+from ..trajectory import Trajectory
+from ..trajectory.units import format_number
+from .agreement import Agreement, compare_labels
+
+GAP = -1
+GAP_STATE = "gap"
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Segmentation:
+    """Segment k runs from fix `breakpoints[k]` to fix `breakpoints[k + 1]`, both included.
+
+    `state_codes[k]` is its place in `state_names`, or `GAP`. The states in `longest_states` claim
+    the fixes that they share with a neighbour.
+    """
+
+    track: Trajectory
+    breakpoints: Ints
+    state_names: tuple[str, ...]
+    state_codes: Ints
+    longest_states: frozenset[str] = frozenset()
+
+    def __len__(self) -> int:
+        return len(self.state_codes)
+
+    @cached_property
+    def states(self) -> list[str]:
+        """Each segment's state by name."""
+        return list(self._named(self.state_codes))
+
+    @cached_property
+    def fix_segments(self) -> Ints:
+        """The segment that each fix is counted in.
+
+        A shared fix goes to the side whose state prefers to be longest, otherwise to the segment
+        that it starts, and never to a gap if the other side has a state.
+        """
+        segments = np.append(
+            np.repeat(np.arange(len(self)), np.diff(self.breakpoints)), len(self) - 1
+        )
+        claims = np.array([*(1 + (name in self.longest_states) for name in self.state_names), 0])
+        claim = claims[self.state_codes]
+        segments[self.breakpoints[1:-1][claim[:-1] > claim[1:]]] -= 1
+        return segments
+
+    @cached_property
+    def labels(self) -> pd.Categorical:
+        """Each fix's state by name."""
+        return self._named(self.state_codes[self.fix_segments])
+
+    def _named(self, codes: Ints) -> pd.Categorical:
+        names = [*self.state_names, GAP_STATE]
+        return pd.Categorical.from_codes(codes % len(names), names)
+
+    def agreement(self, given: Any, state: str | None = None) -> Agreement:
+        """Compare `labels` with given ones: a recorded column's name, or one label a fix.
+
+        With `state`, a fix agrees if both or neither have it in that state.
+        """
+        if isinstance(given, str):
+            if given not in self.track.attributes:
+                known = ", ".join(self.track.attributes.columns) or "none"
+                raise ValueError(f"The column {given!r} is unknown. This track has: {known}.")
+            given = self.track.attributes[given]
+        return compare_labels(self.labels, given, state)
+
+    def segment(self, number: int) -> Trajectory:
+        """One segment as a trajectory, named for its number and state."""
+        number = range(len(self))[number]
+        first, last = self.breakpoints[number : number + 2]
+        name = f"{self.track.name} #{number} {self.states[number]}".strip()
+        return self.track.take(slice(first, last + 1), name)
+
+    def segments(self, state: str | None = None) -> dict[str, Trajectory]:
+        """The segments in `state`, or all but the gaps, as trajectories by name."""
+        if state not in (None, GAP_STATE, *self.state_names):
+            raise ValueError(f"{state!r} is not among the states {', '.join(self.state_names)}.")
+        chosen = (
+            self.segment(number)
+            for number, name in enumerate(self.states)
+            if (name != GAP_STATE if state is None else name == state)
+        )
+        return {track.name: track for track in chosen}
+
+    def extra_columns(self) -> dict[str, ArrayLike]:
+        """What a solver adds to the table, one value a segment."""
+        return {}
+
+    def to_dataframe(self) -> pd.DataFrame:
+        """A row a segment, in the track's units. Speed is length over duration."""
+        track, first, last = self.track, self.breakpoints[:-1], self.breakpoints[1:]
+        duration = track.time[last] - track.time[first]
+        length = track.distance_along[last] - track.distance_along[first]
+        columns = {
+            "state": self._named(self.state_codes).astype(str),
+            "first_fix": first,
+            "last_fix": last,
+            "start": track.timestamps[first],
+            "end": track.timestamps[last],
+            "duration": duration,
+            "length": length,
+            "displacement": np.hypot(*track.offsets(first, last)),
+            "speed": length / duration,
+        }
+        return pd.DataFrame(columns | self.extra_columns()).rename_axis("segment")
+
+    def describe(self) -> str:
+        """Such as "11 segments: 2 stopover, 9 flight"."""
+        names = (*self.state_names, GAP_STATE)
+        counts = np.bincount(self.state_codes % len(names), minlength=len(names))
+        total = f"{len(self):,} segment{'' if len(self) == 1 else 's'}"
+        if len(self.state_names) <= 1:
+            return f"{total}, {counts[GAP]:,} over a gap" if counts[GAP] else total
+        parts = (f"{count:,} {name}" for name, count in zip(names, counts, strict=True) if count)
+        return f"{total}: {', '.join(parts)}"
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {self.track.name!r}, {self.describe()}>"
+
+    def _repr_html_(self) -> str:
+        track = self.track
+        title = escape(f"{track.name}: " if track.name else "") + escape(self.describe())
+        units = escape(f"lengths in {track.length_unit}, durations in {track.time_unit}")
+        table = self.to_dataframe().to_html(max_rows=14, float_format=format_number, na_rep="")
+        return f"<div class='mathjax_ignore'><b>{title}</b> ({units}){table}</div>"

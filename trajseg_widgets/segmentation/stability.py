@@ -1,0 +1,101 @@
+"""The stability diagram: the number of segments as a step function of a parameter (§2.7)."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Ints
+
+NO_SEGMENTATION = -1
+
+
+@dataclass(frozen=True)
+class Plateau:
+    """The parameter values from `low` to `high` all give `segments` segments.
+
+    `value` is the one in the middle, and `float(plateau)` gives it too.
+    """
+
+    low: float
+    high: float
+    segments: int
+    value: float
+
+    def __float__(self) -> float:
+        return self.value
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class StabilityCurve:
+    """From `edges[k]` up to `edges[k + 1]` there are `counts[k]` segments, or `NO_SEGMENTATION`.
+
+    `unsplit_count` is the count when nothing is split but at gaps. That holds for every loose
+    enough value, so its plateau says nothing of the track and ranks last. With `log_scale`,
+    plateaus are measured by the ratio of their ends and not by the difference.
+    """
+
+    edges: Floats
+    counts: Ints
+    parameter: str = "parameter"
+    unsplit_count: int = 1
+    log_scale: bool = False
+
+    def segments_at(self, value: float) -> int | None:
+        """The number of segments at a value, or None where no segmentation exists."""
+        if not self.edges[0] <= value <= self.edges[-1]:
+            raise ValueError(
+                f"The curve covers {self.edges[0]:g} to {self.edges[-1]:g}, not {value:g}."
+            )
+        count = int(self.counts[np.searchsorted(self.edges[1:-1], value, side="right")])
+        return None if count == NO_SEGMENTATION else count
+
+    def runs(self) -> tuple[Floats, Ints]:
+        """`edges` and `counts` with equal neighbours joined."""
+        starts = np.flatnonzero(np.append(True, self.counts[1:] != self.counts[:-1]))
+        return np.append(self.edges[starts], self.edges[-1]), self.counts[starts]
+
+    @cached_property
+    def plateaus(self) -> list[Plateau]:
+        """The stretches with one number of segments, broadest first."""
+        edges, counts = self.runs()
+        found = [
+            Plateau(low, high, count, self._middle(low, high))
+            for low, high, count in zip(
+                edges[:-1].tolist(), edges[1:].tolist(), counts.tolist(), strict=True
+            )
+            if count != NO_SEGMENTATION
+        ]
+        return sorted(found, key=lambda p: (p.segments <= self.unsplit_count, -self._breadth(p)))
+
+    @property
+    def most_stable(self) -> Plateau:
+        """The broadest plateau."""
+        if not self.plateaus:
+            raise ValueError(f"No {self.parameter} in this range gives a segmentation.")
+        return self.plateaus[0]
+
+    def _middle(self, low: float, high: float) -> float:
+        if math.isinf(high):
+            return 2 * low + 1
+        return math.sqrt(low * high) if self.log_scale else (low + high) / 2
+
+    def _breadth(self, plateau: Plateau) -> float:
+        return plateau.high / plateau.low if self.log_scale else plateau.high - plateau.low
+
+    def to_dataframe(self) -> pd.DataFrame:
+        """A row a plateau, from left to right. The broadest has rank 1."""
+        rows = [(p.low, p.high, p.segments, rank) for rank, p in enumerate(self.plateaus, start=1)]
+        return pd.DataFrame(sorted(rows), columns=["low", "high", "segments", "rank"])
+
+    def __repr__(self) -> str:
+        covered = f"{self.parameter} from {self.edges[0]:g} to {self.edges[-1]:g}"
+        if not self.plateaus:
+            return f"<{type(self).__name__}: no segmentation for any {covered}>"
+        best = self.most_stable
+        return (
+            f"<{type(self).__name__} for {covered}: {len(self.plateaus):,} plateaus, the most "
+            f"stable with {best.segments:,} segments from {best.low:.4g} to {best.high:.4g}>"
+        )

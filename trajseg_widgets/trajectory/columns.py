@@ -1,0 +1,86 @@
+"""Checks that turn what users pass into the columns of a trajectory."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats
+
+READER_ADVICE = "read_track sorts a table's rows, and sets aside and counts the unusable ones."
+
+
+def coordinate_column(name: str, values: ArrayLike, limit: float = 1e100) -> Floats:
+    """A float copy of `values`, all finite and within ±`limit`."""
+    column = np.array(values, dtype=np.float64)
+    if column.ndim != 1:
+        raise ValueError(f"{name} must hold one number a fix, but has shape {column.shape}.")
+    if len(column) and not -limit <= column.min() <= column.max() <= limit:
+        fix = int(np.argmin(np.abs(column) <= limit))
+        raise ValueError(f"{name} is {column[fix]} at fix {fix}. {READER_ADVICE}")
+    return column
+
+
+def time_column(values: Any) -> pd.Index:
+    """Numbers as they are, timedeltas as seconds, and anything else as UTC datetimes."""
+    times = pd.Index(values, copy=True).infer_objects().rename("time")
+    if isinstance(times, pd.TimedeltaIndex):
+        return times.total_seconds()
+    if isinstance(times, pd.DatetimeIndex):
+        return times.tz_localize("UTC") if times.tz is None else times.tz_convert("UTC")
+    if pd.api.types.is_numeric_dtype(times):
+        return times
+    try:
+        return pd.to_datetime(times, utc=True, format="ISO8601")
+    except (ValueError, TypeError) as error:
+        raise ValueError(
+            "time must hold numbers, datetimes or ISO 8601 texts; "
+            "read_track understands other spellings."
+        ) from error
+
+
+def elapsed_time(times: pd.Index) -> Floats:
+    """Time since the first fix, which must rise from each fix to the next."""
+    if times.hasnans:
+        raise ValueError(f"time is missing at fix {np.argmax(times.isna())}. {READER_ADVICE}")
+    if isinstance(times, pd.DatetimeIndex):
+        moments = times.tz_localize(None).to_numpy()
+        elapsed = (moments - moments[0]) / np.timedelta64(1, "s")
+    else:
+        numbers = coordinate_column("time", times)
+        elapsed = numbers - numbers[0]
+    rising = elapsed[1:] > elapsed[:-1]
+    if not rising.all():
+        fix = int(np.argmin(rising)) + 1
+        raise ValueError(
+            f"time must increase, but fix {fix} ({times[fix]}) is not after "
+            f"fix {fix - 1} ({times[fix - 1]}). {READER_ADVICE}"
+        )
+    return elapsed
+
+
+def attribute_table(
+    attributes: Mapping[str, ArrayLike] | pd.DataFrame | None, size: int, reserved: Collection[str]
+) -> pd.DataFrame:
+    """The recorded columns, with "recorded_" before any name in `reserved`."""
+    if attributes is None:
+        return pd.DataFrame(index=pd.RangeIndex(size))
+    if isinstance(attributes, pd.DataFrame):
+        table = attributes
+    else:
+        # Series are taken by position, as the coordinates are.
+        columns = {name: getattr(values, "array", values) for name, values in attributes.items()}
+        table = pd.DataFrame(columns, index=None if columns else pd.RangeIndex(size))
+    if len(table) != size:
+        raise ValueError(f"The attributes have {len(table)} rows, but there are {size} fixes.")
+    names = [str(name) for name in table.columns]
+    if len(set(names)) < len(names):
+        raise ValueError(f"Attribute names must differ, but they are {names}.")
+    for position, name in enumerate(names):
+        if name in reserved:
+            while name in names or name in reserved:
+                name = f"recorded_{name}"
+            names[position] = name
+    return table.set_axis(names, axis="columns")

@@ -1,0 +1,79 @@
+"""Geometry on the WGS84 ellipsoid, in Earth-centred coordinates.
+
+These have no seam at the antimeridian and no singularity at the poles.
+"""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..arrays import Floats
+
+if TYPE_CHECKING:
+    from pyproj import Geod
+
+EQUATORIAL_RADIUS = 6_378_137.0
+ECCENTRICITY_SQUARED = 6.694_379_990_14e-3
+MEAN_RADIUS = 6_371_008.8
+
+# Up to this chord, the tangent plane gives the geodesic's length to 10⁻⁶ and its direction to
+# 10⁻⁵ rad, ten times as fast as solving for the geodesic.
+LONGEST_TANGENT_STEP = 200e3
+
+
+@cache
+def ellipsoid() -> "Geod":
+    """pyproj's solver for geodesics, which most tracks never need to load."""
+    from pyproj import Geod
+
+    return Geod(ellps="WGS84")
+
+
+def wrap_longitude(lon: Floats) -> Floats:
+    """Longitudes in -180 .. 180. Those already there keep their last digit."""
+    return np.where(np.abs(lon) > 180, (lon + 180) % 360 - 180, lon)
+
+
+def to_cartesian(lon: Floats, lat: Floats) -> Floats:
+    """Earth-centred metres, shape (n, 3), of points on the ellipsoid."""
+    longitude, latitude = np.radians(lon), np.radians(lat)
+    sin_latitude = np.sin(latitude)
+    normal_radius = EQUATORIAL_RADIUS / np.sqrt(1 - ECCENTRICITY_SQUARED * sin_latitude**2)
+    from_axis = normal_radius * np.cos(latitude)
+    height = normal_radius * (1 - ECCENTRICITY_SQUARED) * sin_latitude
+    return np.column_stack([from_axis * np.cos(longitude), from_axis * np.sin(longitude), height])
+
+
+def to_lonlat(points: Floats) -> tuple[Floats, Floats]:
+    """Longitude and latitude of Earth-centred points on or just below the ellipsoid."""
+    x, y, z = points.T
+    latitude = np.arctan2(z, (1 - ECCENTRICITY_SQUARED) * np.hypot(x, y))
+    return np.degrees(np.arctan2(y, x)), np.degrees(latitude)
+
+
+def ground_offsets(origins: Floats, targets: Floats) -> tuple[Floats, Floats]:
+    """Metres east and north from each origin to its target, both Earth-centred.
+
+    The offset is as long as the geodesic between them, and points where that sets out.
+    """
+    x, y, z = origins.T
+    dx, dy, dz = (targets - origins).T
+    from_axis = np.sqrt(x * x + y * y)
+    polar = z / (1 - ECCENTRICITY_SQUARED)
+    east = (x * dy - y * dx) / from_axis
+    outward = (x * dx + y * dy) / from_axis
+    north = (from_axis * dz - polar * outward) / np.sqrt(from_axis**2 + polar**2)
+
+    # An arc s casts a shadow of about s - s³/6R² on the tangent plane.
+    chord_squared = dx * dx + dy * dy + dz * dz
+    stretch = 1 + chord_squared / (6 * MEAN_RADIUS**2)
+    east *= stretch
+    north *= stretch
+
+    far = np.flatnonzero(chord_squared > LONGEST_TANGENT_STEP**2)
+    if len(far):
+        azimuth, _, length = ellipsoid().inv(*to_lonlat(origins[far]), *to_lonlat(targets[far]))
+        east[far] = length * np.sin(np.radians(azimuth))
+        north[far] = length * np.cos(np.radians(azimuth))
+    return east, north

@@ -1,0 +1,291 @@
+"""The trajectory of one individual."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ..arrays import Bools, Floats, Ints
+from ..checks import check_positive
+from . import ground
+from .attributes import DERIVED_ATTRIBUTES, EARLIER, LATER
+from .columns import attribute_table, coordinate_column, elapsed_time, time_column
+from .durations import Duration, is_clock_duration, parse_duration
+from .summary import summary_html
+
+Attributes = Mapping[str, ArrayLike] | pd.DataFrame | None
+Fixes = slice | Ints
+
+# By default a gap is longer than both of these, so that a tag's nightly pause is none.
+GAP_SECONDS = 7 * 86_400.0
+GAP_MEDIAN_STEPS = 50
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Trajectory:
+    """Fixes in order of time. Make one with `from_lonlat`, `from_xy` or `read_track`.
+
+    `x` and `y` are longitude and latitude if `is_geographic`. `time` counts from the first fix,
+    and `timestamps` are the UTC datetimes or the numbers given. The index of `attributes` names
+    each fix's row in the input. Arrays are shared with results: don't change them in place.
+    """
+
+    x: Floats
+    y: Floats
+    time: Floats
+    timestamps: pd.Index
+    attributes: pd.DataFrame
+    is_geographic: bool
+    name: str = ""
+    length_unit: str = "m"
+    time_unit: str = "s"
+    y_down: bool = False
+    simulated: bool = False
+    max_gap: Duration | None = None
+    _derived: dict[str, Floats] = field(default_factory=dict, init=False)
+
+    def __post_init__(self) -> None:
+        if self.max_gap is not None:
+            check_positive("max_gap", self.to_time_units(self.max_gap, "max_gap"))
+
+    @classmethod
+    def from_lonlat(
+        cls,
+        lon: ArrayLike,
+        lat: ArrayLike,
+        time: Any,
+        attributes: Attributes = None,
+        *,
+        name: str = "",
+        time_unit: str = "s",
+        simulated: bool = False,
+        max_gap: Duration | None = None,
+    ) -> Self:
+        """A track on the Earth, from WGS84 degrees. Datetimes without a zone are UTC."""
+        return cls._from_columns(
+            ground.wrap_longitude(coordinate_column("lon", lon, limit=360)),
+            coordinate_column("lat", lat, limit=90),
+            time,
+            attributes,
+            is_geographic=True,
+            name=name,
+            time_unit=time_unit,
+            simulated=simulated,
+            max_gap=max_gap,
+        )
+
+    @classmethod
+    def from_xy(
+        cls,
+        x: ArrayLike,
+        y: ArrayLike,
+        time: Any,
+        attributes: Attributes = None,
+        *,
+        name: str = "",
+        length_unit: str = "m",
+        time_unit: str = "s",
+        y_down: bool = False,
+        simulated: bool = False,
+        max_gap: Duration | None = None,
+    ) -> Self:
+        """A track in a plane, where north is +y. `y_down` draws it as image rows run."""
+        return cls._from_columns(
+            coordinate_column("x", x),
+            coordinate_column("y", y),
+            time,
+            attributes,
+            is_geographic=False,
+            name=name,
+            length_unit=length_unit,
+            time_unit=time_unit,
+            y_down=y_down,
+            simulated=simulated,
+            max_gap=max_gap,
+        )
+
+    @classmethod
+    def _from_columns(
+        cls, x: Floats, y: Floats, time: Any, attributes: Attributes, **properties: Any
+    ) -> Self:
+        timestamps = time_column(time)
+        if not len(x) == len(y) == len(timestamps):
+            raise ValueError(
+                "Coordinates and times must be equally many, "
+                f"but there are {len(x)}, {len(y)} and {len(timestamps)}."
+            )
+        if len(x) == 0:
+            raise ValueError("A trajectory needs at least one fix.")
+        if isinstance(timestamps, pd.DatetimeIndex):
+            properties["time_unit"] = "s"
+        position = ("lon", "lat") if properties["is_geographic"] else ("x", "y")
+        table = attribute_table(attributes, len(x), {"time", *position, *DERIVED_ATTRIBUTES})
+        return cls(x, y, elapsed_time(timestamps), timestamps, table, **properties)
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    @property
+    def duration(self) -> float:
+        """Time from the first fix to the last."""
+        return float(self.time[-1])
+
+    @property
+    def length(self) -> float:
+        """The sum of the steps' lengths."""
+        return float(self.distance_along[-1])
+
+    @property
+    def has_dates(self) -> bool:
+        """Whether `timestamps` are datetimes, and not numbers."""
+        return isinstance(self.timestamps, pd.DatetimeIndex)
+
+    def format_time(self, fix: int) -> str:
+        """A fix's time for people to read."""
+        moment = self.timestamps[fix]
+        if self.has_dates:
+            return f"{moment:%Y-%m-%d %H:%M:%S} UTC"
+        return f"{moment:.10g} {self.time_unit}"
+
+    def to_time_units(self, duration: Duration, name: str = "A duration") -> float:
+        """A duration such as "48h" as a number that compares with `time`."""
+        if is_clock_duration(duration) and self.time_unit != "s":
+            raise ValueError(
+                f"This track counts time in units of {self.time_unit!r}, "
+                f"so give a number of those in place of {duration!r}."
+            )
+        return parse_duration(duration, name)
+
+    @cached_property
+    def cartesian(self) -> Floats:
+        """Positions of shape (n, 3): Earth-centred metres, or x, y and 0."""
+        if self.is_geographic:
+            return ground.to_cartesian(self.x, self.y)
+        return np.column_stack([self.x, self.y, np.zeros(len(self))])
+
+    def offsets(self, origins: Fixes, targets: Fixes) -> tuple[Floats, Floats]:
+        """How far east and north, on the ground, each target fix lies from its origin fix."""
+        if self.is_geographic:
+            return ground.ground_offsets(self.cartesian[origins], self.cartesian[targets])
+        return self.x[targets] - self.x[origins], self.y[targets] - self.y[origins]
+
+    @cached_property
+    def steps(self) -> tuple[Floats, Floats]:
+        """The offsets from each fix to the next."""
+        return self.offsets(EARLIER, LATER)
+
+    @cached_property
+    def distance_along(self) -> Floats:
+        """The length travelled up to each fix."""
+        return np.append(0.0, np.cumsum(self.attribute("step_length")[:-1]))
+
+    @cached_property
+    def attribute_names(self) -> tuple[str, ...]:
+        """The numeric attributes, derived and recorded, that `attribute` accepts."""
+        recorded = self.attributes.select_dtypes(["number", "bool"], exclude="timedelta")
+        return (*DERIVED_ATTRIBUTES, *recorded.columns)
+
+    def attribute(self, name: str) -> Floats:
+        """One float a fix, NaN where the value is missing."""
+        if name not in self._derived:
+            self._derived[name] = self._compute_attribute(name)
+        return self._derived[name]
+
+    def _compute_attribute(self, name: str) -> Floats:
+        if name in DERIVED_ATTRIBUTES:
+            return DERIVED_ATTRIBUTES[name].compute(self)
+        if name in self.attribute_names:
+            return self.attributes[name].to_numpy(np.float64, copy=True, na_value=np.nan)
+        fault = "is not numeric" if name in self.attributes else "is unknown"
+        raise ValueError(
+            f"The attribute {name!r} {fault}. This track has: {', '.join(self.attribute_names)}."
+        )
+
+    def attribute_unit(self, name: str) -> str:
+        """The unit of a derived attribute; that of a recorded one is unknown, and empty."""
+        template = DERIVED_ATTRIBUTES[name].unit if name in DERIVED_ATTRIBUTES else ""
+        return template.format(length=self.length_unit, time=self.time_unit)
+
+    @cached_property
+    def gaps(self) -> Ints:
+        """The fixes that start a step longer than `max_gap`."""
+        if self.max_gap is not None:
+            return np.flatnonzero(np.diff(self.time) > self.to_time_units(self.max_gap))
+        if self.time_unit != "s" or self.duration <= GAP_SECONDS:
+            return np.empty(0, np.int64)
+        durations = np.diff(self.time)
+        long = np.flatnonzero(durations > GAP_SECONDS)
+        if len(long) == 0:
+            return long
+        return long[durations[long] > GAP_MEDIAN_STEPS * np.median(durations)]
+
+    @property
+    def stretches(self) -> list[tuple[int, int]]:
+        """The first and last fix of each part between gaps. A lone fix is both."""
+        firsts, lasts = [0, *(self.gaps + 1).tolist()], [*self.gaps.tolist(), len(self) - 1]
+        return list(zip(firsts, lasts, strict=True))
+
+    def with_max_gap(self, max_gap: Duration | None) -> Self:
+        """The same fixes with another `max_gap`: `math.inf` for no gaps, None for no change."""
+        return self if max_gap in (None, self.max_gap) else replace(self, max_gap=max_gap)
+
+    def take(self, fixes: Fixes | Bools, name: str | None = None) -> Self:
+        """The fixes chosen by a slice, rising indices or a mask."""
+        timestamps = self.timestamps[fixes]
+        if len(timestamps) == 0:
+            raise ValueError("The selection holds no fix.")
+        return replace(
+            self,
+            x=np.ascontiguousarray(self.x[fixes]),
+            y=np.ascontiguousarray(self.y[fixes]),
+            time=elapsed_time(timestamps),
+            timestamps=timestamps,
+            attributes=self.attributes.iloc[fixes],
+            name=self.name if name is None else name,
+        )
+
+    def between(self, start: Any = None, end: Any = None) -> Self:
+        """The fixes from `start` to `end`, both included. "2014-05" stands for that whole month."""
+        if self.has_dates:
+            start, end = (
+                bound if bound is None or isinstance(bound, str) else time_column([bound])[0]
+                for bound in (start, end)
+            )
+        fixes = self.timestamps.slice_indexer(start, end)
+        if len(self.timestamps[fixes]) == 0:
+            raise ValueError(
+                f"No fix lies between {start} and {end}: "
+                f"the track runs from {self.timestamps[0]} to {self.timestamps[-1]}."
+            )
+        return self.take(fixes)
+
+    def __getitem__(self, fixes: slice) -> Self:
+        """`track[10:50]` slices by index, and `track["2014-04":"2014-05"]` by time."""
+        if not isinstance(fixes, slice):
+            raise TypeError(
+                "A trajectory takes a slice. For a column use .attribute(name), "
+                "and for single fixes .take(indices) or .to_dataframe()."
+            )
+        if all(isinstance(end, int | np.integer | None) for end in (fixes.start, fixes.stop)):
+            return self.take(fixes)
+        return self.between(fixes.start, fixes.stop)[:: fixes.step]
+
+    def to_dataframe(self) -> pd.DataFrame:
+        """A row a fix, indexed as the input was: time, position, derived and recorded values."""
+        x_name, y_name = ("lon", "lat") if self.is_geographic else ("x", "y")
+        columns = {"time": self.timestamps, x_name: self.x, y_name: self.y}
+        columns |= {name: self.attribute(name) for name in DERIVED_ATTRIBUTES}
+        table = pd.DataFrame(columns, index=self.attributes.index)
+        return pd.concat([table, self.attributes], axis="columns")
+
+    def __repr__(self) -> str:
+        kind = "geographic" if self.is_geographic else f"planar in {self.length_unit}"
+        origin = ", simulated" if self.simulated else ""
+        return f"<Trajectory {self.name!r}: {len(self):,} fixes, {kind}{origin}>"
+
+    def _repr_html_(self) -> str:
+        return summary_html(self)
