@@ -1,0 +1,15 @@
+from .download import DataUnavailable as DataUnavailable
+from .examples import Example as Example
+from .examples import load_or_simulate as load_or_simulate
+from .fisher import simulate_fisher as simulate_fisher
+from .goose import simulate_goose as simulate_goose
+from .lobby import simulate_lobby as simulate_lobby
+from .patterns import pattern_pairs as pattern_pairs
+from .real import SOURCES as SOURCES
+from .real import load_caviar as load_caviar
+from .real import load_fishers as load_fishers
+from .real import load_geese as load_geese
+from .real import load_leroy as load_leroy
+from .real import load_ricky as load_ricky
+from .simulation import Simulation as Simulation
+from .teaching import teaching_track as teaching_track

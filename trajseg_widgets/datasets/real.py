@@ -1,0 +1,93 @@
+"""Real tracks that other people collected, downloaded on first use.
+
+Every loader takes the `folder` that holds the files or is to receive them (by default the one
+that TRAJSEG_DATA names, or the user's cache), prints the data's credit and terms unless `quiet`,
+and raises `DataUnavailable` if a file is missing and can't be downloaded.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from .. import io
+from ..trajectory import Trajectory
+from .download import Folder, fetch_files
+
+
+@dataclass(frozen=True)
+class Source:
+    """A real data set: what it is, whom to cite, how it may be used, and its files' prefix."""
+
+    title: str
+    credit: str
+    terms: str
+    files: str
+
+    def __str__(self) -> str:
+        return f"{self.title}\nCredit: {self.credit}\nTerms: {self.terms}"
+
+
+LAPOINT = "Scott LaPoint; LaPoint et al. 2013, Landscape Ecology, doi:10.1007/s10980-013-9910-0."
+EXPLORATORY = (
+    "Exploratory use only; ask the owner about any other. From the R package move (GPL-3)."
+)
+SOURCES = {
+    "geese": Source(
+        "Two white-fronted geese on migration.",
+        "Kölzsch, Kruckenberg, Glazov, Müskens and Wikelski 2016, Movebank Data Repository, "
+        "doi:10.5441/001/1.31c2v92f; the paper is doi:10.1111/oik.03121.",
+        "This copy states none. The data package is reported to be CC0; check it at the DOI.",
+        "animals/geese",
+    ),
+    "leroy": Source("Leroy, a fisher near Albany.", LAPOINT, EXPLORATORY, "animals/leroy"),
+    "ricky": Source("Ricky, a fisher near Albany.", LAPOINT, EXPLORATORY, "animals/ricky"),
+    "fishers": Source(
+        "Eight fishers near Albany.",
+        LAPOINT,
+        "CC BY-NC: no commercial use. From the R package move2.",
+        "animals/fishers",
+    ),
+    "caviar": Source(
+        "People in the INRIA lobby, in the 28 sequences of PETS 2004.",
+        "EC Funded CAVIAR project/IST 2001 37540.",
+        "This copy states none. The project's own site is reported to say CC BY-SA.",
+        "caviar/",
+    ),
+}
+
+
+def _files(name: str, folder: Folder, quiet: bool) -> list[Path]:
+    paths = fetch_files(SOURCES[name].files, folder)
+    if not quiet:
+        print(SOURCES[name])
+    return paths
+
+
+def load_geese(folder: Folder = None, *, quiet: bool = False) -> Mapping[str, Trajectory]:
+    """Geese 3079 and 3089 (848 fixes), with the study's `migration.stage` on each fix."""
+    return io.read_tracks(*_files("geese", folder, quiet))
+
+
+def load_leroy(folder: Folder = None, *, quiet: bool = False) -> Trajectory:
+    """The fisher Leroy: 919 fixes, a quarter of an hour apart when the tag saw the sky."""
+    return io.read_track(*_files("leroy", folder, quiet))
+
+
+def load_ricky(folder: Folder = None, *, quiet: bool = False) -> Trajectory:
+    """The fisher Ricky: 8,958 fixes, two minutes apart when he moved."""
+    return io.read_track(*_files("ricky", folder, quiet))
+
+
+def load_fishers(folder: Folder = None, *, quiet: bool = False) -> Mapping[str, Trajectory]:
+    """All eight fishers of the study that Leroy and Ricky belong to."""
+    return io.read_tracks(*_files("fishers", folder, quiet))
+
+
+def load_caviar(folder: Folder = None, *, quiet: bool = False) -> Mapping[str, Trajectory]:
+    """Everyone in the CAVIAR lobby, in pixels and frames, named by file and number: "wk1/0"."""
+    tracks = {}
+    for path in _files("caviar", folder, quiet):
+        for number, track in io.read_tracks(path).items():
+            name = f"{path.stem.replace('gt', '')}/{number}"
+            tracks[name] = replace(track, name=name)
+    return tracks
