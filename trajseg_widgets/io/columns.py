@@ -1,0 +1,89 @@
+"""Recognising columns by name, whatever their case and punctuation."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from .questions import ReaderQuestion
+
+
+def _keys(names: str) -> tuple[str, ...]:
+    return tuple(names.split())
+
+
+# Each list is in order of preference.
+LONGITUDE = _keys(
+    "locationlong longitude lon long lng decimallongitude gpslongitude gpslon londd longdd"
+    " longitudedd longitudedeg londeg"
+)
+LATITUDE = _keys(
+    "locationlat latitude lat decimallatitude gpslatitude gpslat latdd latitudedd"
+    " latitudedeg latdeg"
+)
+EASTING = _keys("easting utmeasting utmx utme")
+NORTHING = _keys("northing utmnorthing utmy utmn")
+X = (*_keys("x xcoord xcoordinate coordx coordsx1 posx xpos positionx xcenter"), *EASTING)
+Y = (*_keys("y ycoord ycoordinate coordy coordsx2 posy ypos positiony ycenter"), *NORTHING)
+
+FRAME = _keys("frame frameid framenumber frameno frameindex")
+MOMENT = _keys("timestamp datetime dateandtime acquisitiontime fixtime gpstime")
+DATE = _keys("date fixdate gpsdate acquisitiondate")
+CLOCK = _keys("time fixtime gpstime acquisitiontime timeofday hour")
+TIME = (*MOMENT, "time", "t", *DATE, *FRAME)
+
+MOVEBANK_INDIVIDUAL = _keys("individuallocalidentifier localidentifier")
+INDIVIDUAL = (
+    *MOVEBANK_INDIVIDUAL,
+    *_keys(
+        "individual individualname individualid animal animalname animalid"
+        " bird birdid name trackid trajectoryid trajid id objectid personid pedestrianid"
+        " vehicleid vesselid mmsi userid user subject subjectid band ring ringid devicename"
+        " deviceid collar collarid idcollar taglocalidentifier tagid tag ptt"
+    ),
+)
+SENSOR = _keys("sensortype sensortypeid")
+VISIBLE = _keys("visible")
+MARKED_OUTLIER = _keys("manuallymarkedoutlier algorithmmarkedoutlier importmarkedoutlier")
+
+KNOWN = frozenset((*LONGITUDE, *LATITUDE, *X, *Y, *TIME, *INDIVIDUAL, *SENSOR, *VISIBLE))
+
+_BRACKETED = re.compile(r"\(.*?\)|\[.*?\]")
+_UTC_MARK = re.compile("utc|gmt")
+
+
+def _folded(name: object) -> str:
+    return unicodedata.normalize("NFKC", str(name)).casefold()
+
+
+def key(name: object) -> str:
+    """Reduce a name to what identifies it: "Date & Time [GMT]" gives "datetime"."""
+    bare = _BRACKETED.sub("", _folded(name))
+    letters = re.sub(r"[\W_]", "", bare)
+    return _UTC_MARK.sub("", letters) or ("timestamp" if letters else "")
+
+
+def says_utc(name: object) -> bool:
+    """Whether a column's name says that its times are in UTC."""
+    return bool(_UTC_MARK.search(_folded(name)))
+
+
+def unit_in(name: object) -> str | None:
+    """The unit that a name gives in brackets, as in "x (px)"."""
+    found = _BRACKETED.search(_folded(name))
+    return found.group()[1:-1].strip() if found else None
+
+
+def recognised(columns: Iterable[str], keys: Sequence[str]) -> list[str]:
+    """The columns that go by one of `keys`, the preferred first."""
+    matches = [column for column in columns if key(column) in keys]
+    return sorted(matches, key=lambda column: keys.index(key(column)))
+
+
+def named(columns: Sequence[str], name: object, argument: str) -> str:
+    """The column that the user means by `argument=name`."""
+    if str(name) in columns:
+        return str(name)
+    alike = [column for column in columns if key(column) == key(name) != ""]
+    if len(alike) != 1:
+        raise ReaderQuestion(f"There is no column {name!r}.", argument, alike or columns)
+    return alike[0]

@@ -1,0 +1,104 @@
+"""Dates and times written as text."""
+
+import warnings
+
+import pandas as pd
+from pandas.tseries.api import guess_datetime_format
+
+from .numbers import sample
+from .options import DateOrder, ReadOptions
+from .questions import ReaderQuestion
+
+_SHORT_DATE = r"^(\d{1,2})[-/. ]+(\d{1,2})[-/. ]+(\d{4}|\d{2})\b"
+_ISO_DATE = r"\d{4}(?:[-/.]\d{1,2}[-/.]\d{1,2}|\d{4})"
+_MONTH_NAME = r"(?i)(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec).*?\d\d"
+_ZONE = r"(?i)\d:?\d\d(?:[.,]\d+)?(?: ?[ap]m)? ?(?:z|utc|gmt|(?:utc|gmt)?[-+]\d\d?(?::?\d\d)?)$"
+_ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
+_TIDYING = {
+    r"(?:,|\s)\s+|\s": " ",
+    r"(:\d\d),(\d)": r"\1.\2",
+    r"(?i) ?(?:utc|gmt)([-+])": r"\1",
+    r"(?i) ?(?:utc|gmt)$": "Z",
+    r"(\d) ?[年月] ?": r"\1-",
+    r"日 ?": " ",
+}
+
+
+def has_zone(text: pd.Series) -> pd.Series:
+    """Which of the texts state their offset from UTC."""
+    return text.str.contains(":", regex=False, na=False) & text.str.contains(_ZONE, na=False)
+
+
+def parse_dates(text: pd.Series, options: ReadOptions) -> pd.Series:
+    """Read texts as UTC datetimes, NaT where one is unreadable. Those with no zone count as UTC."""
+    if "time_format" in options:
+        return _parse(text, str(options["time_format"]))
+    is_iso = text.str.match(_ISO_DATE, na=False)
+    times = _parse(text.where(is_iso), "ISO8601")
+    left = text[times.isna() & text.notna()]
+    if left.empty:
+        return times
+    return times.fillna(_parse_other_spellings(left, options.get("date_order")))
+
+
+def _parse(text: pd.Series, format: str) -> pd.Series:
+    return pd.to_datetime(text, format=format, utc=True, errors="coerce").dt.as_unit("us")
+
+
+def _parse_other_spellings(text: pd.Series, order: DateOrder | None) -> pd.Series:
+    text = text.str.normalize("NFKC")
+    for pattern, replacement in _TIDYING.items():
+        text = text.str.replace(pattern, replacement, regex=True)
+    text = _with_year_first(text.str.strip(), order)
+    is_iso = text.str.match(_ISO_DATE)
+    times = _parse(text.where(is_iso), "ISO8601")
+
+    # The lenient parser fills in whatever is absent, so it only gets texts with a whole date.
+    has_three_parts = text.str.contains(r"(?:^|[^\d:])\d+[^\d:]+\d+(?:[^\d:]|$)|\d:.* \d{4}$")
+    is_dated = is_iso | (text.str.contains(_MONTH_NAME) & has_three_parts)
+    with warnings.catch_warnings(action="ignore"):
+        for cell in sample(text[is_dated & times.isna()])[:1]:
+            format = guess_datetime_format(cell)
+            if format and "%d-%m" not in format:
+                times = times.fillna(_parse(text[is_dated & times.isna()], format))
+        return times.fillna(_parse(text[is_dated & times.isna()], "mixed"))
+
+
+def _with_year_first(text: pd.Series, order: DateOrder | None) -> pd.Series:
+    """Respell dates such as 31/01/2024 as 2024-01-31, in the one order that fits them all."""
+    is_short = text.str.match(_SHORT_DATE)
+    if not is_short.any():
+        return text
+    dates = text[is_short].str.replace(_SHORT_DATE + ".*", r"\1/\2/\3", regex=True)
+    distinct = pd.Series(dates.unique(), dtype="string")
+    readings = {name: _read_in_order(distinct, name) for name in _ORDERS}
+    chosen = readings[order or _only_order(distinct, readings, text.name)]
+    spelled = dates.map(dict(zip(distinct, chosen.dt.strftime("%Y-%m-%d"), strict=True)))
+    clock = text[is_short].str.replace(_SHORT_DATE, "", regex=True)
+    return text.mask(is_short, spelled.astype("string").fillna("invalid") + clock)
+
+
+def _read_in_order(dates: pd.Series, order: DateOrder) -> pd.Series:
+    formats = ("/".join(f"%{part}" for part in order.replace("y", year)) for year in "yY")
+    two_digit_year, four_digit_year = (_parse(dates, format) for format in formats)
+    return two_digit_year.fillna(four_digit_year)
+
+
+def _only_order(dates: pd.Series, readings: dict[DateOrder, pd.Series], name: object) -> DateOrder:
+    """The order under which the dates are valid, if no other valid one reads them differently."""
+    readable = pd.concat(readings, axis="columns").notna()
+    readable = readable[readable.any(axis="columns")]
+    fitting = [order for order in readings if readable[order].all()]
+    if fitting and all(readings[order].equals(readings[fitting[0]]) for order in fitting):
+        return fitting[0]
+    if not fitting:
+        orders = [order for order in readings if readable[order].any()]
+        examples = " and ".join(dates[readable[order].idxmin()] for order in orders[:2])
+        problem = f"The dates in {name!r} are not all in one order, as {examples} show."
+        raise ReaderQuestion(problem, "date_order", orders)
+    row = (readings[fitting[0]] != readings[fitting[-1]])[readable.index].idxmax()
+    raise ReaderQuestion(
+        f"The dates in {name!r}, such as {dates[row]}, can be read in more than one order.",
+        "date_order",
+        {order: f"{readings[order][row]:%d %B %Y}".lstrip("0") for order in fitting},
+    )

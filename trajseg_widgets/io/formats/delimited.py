@@ -1,0 +1,88 @@
+"""CSV and TSV, as programs and spreadsheets save them."""
+
+import csv
+from itertools import islice
+from pathlib import Path
+
+import pandas as pd
+
+from ..numbers import decimal_mark
+from ..options import ReadOptions
+from ..questions import ReaderQuestion
+from ..table import MAX_ROWS, Table
+from .header import (
+    MISSING_CELLS,
+    ROWS_SEARCHED,
+    find_header,
+    text_columns,
+)
+
+SEPARATORS = (",", ";", "\t", "|", " ")
+HEAD_CHARACTERS = 120_000  # Under the csv module's limit on one cell.
+ENCODINGS = {
+    "cp1252": "Excel on Windows, western Europe and the Americas",
+    "utf-16": "Excel's Unicode text",
+    "cp1250": "central Europe",
+    "cp1251": "Cyrillic",
+    "mac-roman": "older Excel on a Mac",
+    "gb18030": "Chinese",
+    "cp932": "Japanese",
+}
+
+
+def load_delimited(path: Path, options: ReadOptions) -> Table:
+    """Read a text table, whichever its separator and wherever its header is."""
+    encoding = options.get("encoding") or "utf-8-sig"
+    try:
+        return _load(path, encoding, options)
+    except (UnicodeError, LookupError) as error:
+        problem = f"The file is not text in the encoding {encoding.removesuffix('-sig')}."
+        raise ReaderQuestion(problem, "encoding", ENCODINGS) from error
+
+
+def _load(path: Path, encoding: str, options: ReadOptions) -> Table:
+    with path.open(encoding=encoding) as file:
+        lines = file.read(HEAD_CHARACTERS).split("\n")
+    given = options.get("separator")
+    splits = {mark: _split(lines, mark) for mark in ([given] if given else SEPARATORS)}
+    headers = {mark: find_header(rows, options) for mark, rows in splits.items()}
+    # Any title has spaces, so only known names make a space the separator.
+    separator = max(
+        headers, key=lambda mark: (headers[mark].known_names, mark != " ", headers[mark].words)
+    )
+    rows, header = splits[separator], headers[separator]
+    if not any(map(any, rows)):
+        raise ValueError("The file is empty.")
+    if header.words == 0:
+        problem = "The file has no header row that names its columns. Add one, if it is a table."
+        raise ReaderQuestion(problem, "format", {"mot": "MOTChallenge boxes"})
+
+    decimal = options.get("decimal") or decimal_mark(
+        cell for row in rows[header.row + 1 :] for cell in row
+    )
+    with path.open(encoding=encoding) as file:
+        for _ in islice(csv.reader(file, delimiter=separator, skipinitialspace=True), header.row):
+            pass
+        frame = pd.read_csv(
+            file,
+            sep=separator,
+            decimal=decimal if decimal and decimal != separator else ".",
+            skipinitialspace=True,
+            index_col=None if _has_row_names(rows[header.row :]) else False,
+            dtype=dict.fromkeys(text_columns(rows, header, options), "str"),  # type: ignore[arg-type]
+            na_values=MISSING_CELLS,
+            nrows=MAX_ROWS + 1,
+            low_memory=False,
+        )
+    return Table(frame, ReadOptions(decimal=decimal))
+
+
+def _split(lines: list[str], separator: str) -> list[list[str]]:
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    return [[cell.strip() for cell in row] for row in islice(rows, ROWS_SEARCHED)]
+
+
+def _has_row_names(rows: list[list[str]]) -> bool:
+    """Whether each row starts with a name that the header omits, as R's tables do."""
+    names, *body = filter(None, rows)
+    return bool(body) and len(body[0]) == len(names) + 1 and any(row[-1] for row in body)

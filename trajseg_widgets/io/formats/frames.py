@@ -1,0 +1,51 @@
+"""DataFrames, GeoDataFrames and movingpandas objects."""
+
+from typing import Any
+
+import pandas as pd
+
+from ..options import ReadOptions
+from ..table import Table, with_plain_names
+
+
+def load_frame(source: pd.DataFrame) -> Table:
+    """Take a frame's columns, those in its index, and the coordinates of its points."""
+    frame = with_plain_names(pd.DataFrame(source))
+    for level, name in enumerate(source.index.names):
+        values = source.index.get_level_values(level)
+        if name is None and isinstance(values, pd.DatetimeIndex):
+            name = "timestamp"
+        if name is not None and str(name) not in frame:
+            frame[str(name)] = values
+    if source.index.nlevels > 1 or isinstance(source.index, pd.DatetimeIndex):
+        frame = frame.reset_index(drop=True)
+    frame = frame.rename_axis(index=None)
+
+    geometry_name = getattr(source, "active_geometry_name", None)
+    if geometry_name is None:
+        return Table(frame)
+    points: Any = source.geometry
+    others = set(points.geom_type.dropna()) - {"Point"}
+    if others:
+        raise ValueError(
+            f"The features are of type {', '.join(sorted(others))}, but a track is read from"
+            " points, one a fix, each with its time."
+        )
+    frame = frame.drop(columns=str(geometry_name))
+    frame["geometry_x"], frame["geometry_y"] = points.x.to_numpy(), points.y.to_numpy()
+    return Table(frame, ReadOptions(x="geometry_x", y="geometry_y", crs=points.crs))
+
+
+def load_movingpandas(source: Any) -> Table:
+    """Take a movingpandas `Trajectory` or `TrajectoryCollection`."""
+    frames = []
+    for trajectory in getattr(source, "trajectories", [source]):
+        points = trajectory.to_point_gdf(return_orig_tz=True)
+        column = trajectory.get_traj_id_col()
+        frames.append(points.assign(**{column: str(trajectory.id)}))
+    if not frames:
+        raise ValueError("The collection holds no trajectories.")
+    points = pd.concat(frames)
+    time = str(points.index.name or "timestamp")
+    table = load_frame(points.drop(columns=time, errors="ignore"))
+    return Table(table.frame, table.implied | ReadOptions(id=column, time=time))

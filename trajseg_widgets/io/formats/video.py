@@ -1,0 +1,80 @@
+"""Boxes tracked in video: MOTChallenge text and CAVIAR XML."""
+
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pandas as pd
+
+from ..numbers import looks_like_number, to_numbers
+from ..options import ReadOptions
+from ..table import Table
+
+IN_PIXELS = ReadOptions(
+    id="id", time="frame", x="x", y="y", crs="planar", length_unit="px", y_down=True
+)
+MOT_BOX = ["frame", "id", "left", "top", "width", "height"]
+MOT_EXTRAS = {
+    0: [],
+    1: ["confidence"],
+    2: ["confidence", "class"],
+    3: ["confidence", "class", "visibility"],
+    4: ["confidence", "world_x", "world_y", "world_z"],
+}
+CAVIAR_BOX = {"x": "xc", "y": "yc", "width": "w", "height": "h"}
+CAVIAR_LABELS = ("movement", "role", "context", "situation")
+
+
+def looks_like_mot(path: Path) -> bool:
+    """Whether a file starts as MOT text does: no header, and a frame, an id and a box."""
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        cells = file.read(1000).lstrip().partition("\n")[0].split(",")
+    is_numeric = all(looks_like_number(cell.strip()) for cell in cells)
+    return is_numeric and len(cells) in (9, 10) and cells[0].isdigit()
+
+
+def load_mot(path: Path, options: ReadOptions) -> Table:
+    """Read MOT boxes, which are given by their top left corner, as their centres."""
+    separator = options.get("separator") or ","
+    frame = pd.read_csv(path, sep=separator, header=None, skipinitialspace=True, dtype={1: "str"})
+    extras = MOT_EXTRAS.get(frame.shape[1] - len(MOT_BOX))
+    if extras is None:
+        raise ValueError(f"MOT text has 6 to 10 columns, and this file has {frame.shape[1]}.")
+    frame.columns = pd.Index(MOT_BOX + extras)
+    if (to_numbers(frame["id"]) == -1).all():
+        raise ValueError(
+            "Every id is -1: the file holds detections, which no tracker has linked into"
+            " tracks. Read a ground-truth file or a tracker's output."
+        )
+    frame["id"] = frame["id"].mask(to_numbers(frame["id"]) == -1)
+    frame["x"] = to_numbers(frame.pop("left")) + to_numbers(frame["width"]) / 2
+    frame["y"] = to_numbers(frame.pop("top")) + to_numbers(frame["height"]) / 2
+    unused = [name for name in extras if (frame[name] == -1).all()]
+    return Table(frame.drop(columns=unused), IN_PIXELS)
+
+
+def load_caviar(path: Path, options: ReadOptions) -> Table:
+    """Read the boxes of individuals with their labels. Group boxes are not tracks."""
+    root = ElementTree.parse(path).getroot()
+    rows = [
+        {"frame": frame.get("number"), **_caviar_row(person)}
+        for frame in root.iterfind("frame")
+        for person in frame.iterfind("objectlist/object")
+    ]
+    if not rows:
+        raise ValueError("The file is XML, but holds no CAVIAR objects.")
+    frame = pd.DataFrame(rows)
+    for name in ("frame", *CAVIAR_BOX, "orientation"):
+        frame[name] = pd.to_numeric(frame[name], errors="coerce")
+    return Table(frame, IN_PIXELS)
+
+
+def _caviar_row(person: ElementTree.Element) -> dict[str, str | None]:
+    box = person.find("box")
+    sides = {} if box is None else box.attrib
+    return {
+        "id": person.get("id"),
+        **{name: sides.get(attribute) for name, attribute in CAVIAR_BOX.items()},
+        "orientation": person.findtext("orientation"),
+        "appearance": person.findtext("appearance"),
+        **{name: person.findtext(f"hypothesislist/hypothesis/{name}") for name in CAVIAR_LABELS},
+    }

@@ -1,0 +1,92 @@
+"""Numbers as people and spreadsheets spell them."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from . import columns
+from .options import DecimalMark
+
+SAMPLE_SIZE = 200
+
+# "1,234" and "1.234" could each be a decimal or a thousand, and prove nothing.
+_EITHER = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
+_DECIMAL_COMMA = re.compile(r"[-+−]?(\d*|\d{1,3}([.\s']\d{3})+),\d+([eE][-+]?\d+)?")
+_DECIMAL_POINT = re.compile(r"[-+−]?(\d*|\d{1,3}([,\s']\d{3})+)\.\d+([eE][-+]?\d+)?")
+_NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,\s']*([eE][-+]?\d+)?°?")
+LEADING_ZERO = re.compile(r"0\d+")
+
+
+def is_text(column: pd.Series) -> bool:
+    """Whether a column holds text or mixed objects, and so needs parsing."""
+    return column.dtype.kind == "O"
+
+
+def sample(column: pd.Series) -> list[str]:
+    """Some of a column's values, evenly spread, as text."""
+    spread = column.iloc[:: max(1, len(column) // SAMPLE_SIZE)].dropna()
+    if spread.empty:
+        spread = column.dropna().head(SAMPLE_SIZE)
+    return [text for value in spread if (text := str(value).strip())]
+
+
+def looks_like_number(cell: str) -> bool:
+    """Whether a cell spells a number in any country's manner."""
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def decimal_mark(cells: Iterable[str]) -> DecimalMark | None:
+    """The decimal mark that most of the telling cells use; None if no cell tells."""
+    telling = [cell for cell in cells if not _EITHER.fullmatch(cell)]
+    commas = sum(1 for cell in telling if _DECIMAL_COMMA.fullmatch(cell))
+    points = sum(1 for cell in telling if _DECIMAL_POINT.fullmatch(cell))
+    if commas == points == 0:
+        return None
+    return "," if commas > points else "."
+
+
+def ambiguous_cell(cells: Iterable[str]) -> str | None:
+    """A cell such as "1,234", whose value depends on the decimal mark."""
+    return next((cell for cell in cells if "," in cell and _EITHER.fullmatch(cell)), None)
+
+
+def to_numbers(column: pd.Series, mark: DecimalMark | None = None) -> pd.Series:
+    """Read a column as floats, NaN where a cell is no number.
+
+    `mark` is the table's decimal mark, which a column's own cells overrule.
+    """
+    if not is_text(column):
+        readable = column.dtype.kind in "iuf"
+        return column.astype(float) if readable else pd.Series(np.nan, column.index)
+    comma = (decimal_mark(sample(column)) or mark) == ","
+    text = column.astype("string").str.normalize("NFKC").str.strip(" \t°")
+    text = text.str.replace("\N{MINUS SIGN}", "-")
+    grouping = "[. ']" if comma else "[, ']"
+    grouped = text.str.fullmatch(rf"[-+]?[1-9]\d{{0,2}}({grouping}\d{{3}})+([.,]\d+)?", na=False)
+    text = text.mask(grouped, text.str.replace(grouping, "", regex=True))
+    if comma:
+        text = text.str.replace(",", ".")
+    return pd.to_numeric(text, errors="coerce").astype(float)
+
+
+def with_numbers_read(
+    frame: pd.DataFrame, mark: DecimalMark | None, keep: str | None
+) -> pd.DataFrame:
+    """Turn into floats the text columns in which every cell is a number, but for names and codes."""
+    frame = frame.copy(deep=False)
+    for name in frame.columns:
+        column = frame[name]
+        if not is_text(column) or name == keep or columns.key(name) in columns.INDIVIDUAL:
+            continue
+        cells = sample(column)
+        if not cells or not all(map(looks_like_number, cells)):
+            continue
+        is_code = any(map(LEADING_ZERO.fullmatch, cells))
+        if is_code or (ambiguous_cell(cells) and not (decimal_mark(cells) or mark)):
+            continue
+        numbers = to_numbers(column, mark)
+        if numbers.count() == column.count():
+            frame[name] = numbers.to_numpy()
+    return frame

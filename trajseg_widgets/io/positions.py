@@ -1,0 +1,150 @@
+"""Finding a table's coordinates, and what they are measured in."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Bools, Floats
+from . import columns
+from .numbers import ambiguous_cell, decimal_mark, is_text, sample, to_numbers
+from .options import ReadOptions
+from .questions import ReaderQuestion
+
+LARGEST_COORDINATE = 1e15
+NULL_ISLAND_DEGREES = 5.0
+DEGREES_OR_PLANE = {"EPSG:4326": "longitude and latitude", "planar": "a plane"}
+
+
+@dataclass(frozen=True)
+class Positions:
+    """One position a row, in WGS84 degrees if `is_geographic`."""
+
+    x: Floats
+    y: Floats
+    is_geographic: bool
+    columns: tuple[str, str]
+    missing: Bools
+    impossible: Bools
+    transformed: bool = False
+
+
+def find_positions(frame: pd.DataFrame, options: ReadOptions) -> Positions:
+    """Read the coordinates that `options` name, or else those with the usual names."""
+    names, are_degrees = _choose_columns(frame, options)
+    x, y = (_coordinates(frame[name], options) for name in names)
+    missing = (frame[names[0]].isna() | frame[names[1]].isna()).to_numpy()
+    crs = options.get("crs")
+    if crs is None and not are_degrees:
+        _require_plane(frame, names, x, y, options)
+    if crs == "planar" or (crs is None and not are_degrees):
+        usable = (np.abs(x) < LARGEST_COORDINATE) & (np.abs(y) < LARGEST_COORDINATE)
+        return Positions(x, y, False, names, missing, ~usable & ~missing)
+
+    numeric = np.isfinite(x) & np.isfinite(y)
+    lon, lat = (x, y) if crs is None else _to_degrees(x, y, crs)
+    usable = _within_degrees(lon, lat)
+    if usable.sum() < numeric.sum() / 2:
+        row = np.argmax(numeric & ~usable)
+        raise ReaderQuestion(
+            f"Most of {names[0]!r} and {names[1]!r}, such as ({x[row]:.10g}, {y[row]:.10g}), are no"
+            " longitude and latitude. They may be swapped, or need the code of their projection.",
+            "crs",
+            {"planar": "a plane"},
+        )
+    usable &= ~_placeholders(x, y, usable)
+    return Positions(lon, lat, True, names, missing, ~usable & ~missing, transformed=lon is not x)
+
+
+def _choose_columns(frame: pd.DataFrame, options: ReadOptions) -> tuple[tuple[str, str], bool]:
+    """The two columns, and whether their names say that they are degrees."""
+    everything = list(frame.columns)
+    degrees = {"lon": columns.LONGITUDE, "lat": columns.LATITUDE}
+    plane = {"x": columns.X, "y": columns.Y}
+    is_projected = options.get("crs") not in (None, "EPSG:4326")
+    kinds = [plane, degrees] if is_projected else [degrees, plane]
+    for kind in [kind for kind in kinds if kind.keys() & options.keys()] or kinds:
+        found = [
+            [columns.named(everything, options.get(argument), argument)]
+            if argument in options
+            else columns.recognised(everything, keys)
+            for argument, keys in kind.items()
+        ]
+        if all(found):
+            first, second = (max(names, key=lambda n: frame[n].notna().any()) for names in found)
+            return (first, second), kind is degrees
+        if any(found) and (kind is degrees or kind.keys() & options.keys()):
+            have, lack = (0, 1) if found[0] else (1, 0)
+            problem = f"No column is known to be the coordinate that goes with {found[have][0]!r}."
+            raise ReaderQuestion(problem, list(kind)[lack], _numeric(frame, found[have]))
+    raise ReaderQuestion(
+        "No columns are known to be the position: name them as lon= and lat=, or as x= and y=.",
+        "lon",
+        _numeric(frame, []),
+    )
+
+
+def _numeric(frame: pd.DataFrame, taken: list[str]) -> list[str]:
+    others = [name for name in frame.columns if name not in taken]
+    return [name for name in others if frame[name].dtype.kind in "iuf"] or others
+
+
+def _coordinates(column: pd.Series, options: ReadOptions) -> Floats:
+    mark = options.get("decimal")
+    cells = sample(column) if is_text(column) else []
+    if (cell := ambiguous_cell(cells)) and not (mark or decimal_mark(cells)):
+        raise ReaderQuestion(
+            f"In {column.name!r}, the comma of {cell!r} may mark decimals or thousands.",
+            "decimal",
+            {",": cell.replace(",", "."), ".": cell.replace(",", "")},
+        )
+    numbers = to_numbers(column, mark)
+    if numbers.count() < column.count() / 2:
+        example = column[numbers.isna() & column.notna()].iloc[0]
+        raise ValueError(
+            f"The coordinates in {column.name!r} must be decimal numbers, but most are like"
+            f" {str(example)!r}."
+        )
+    return numbers.to_numpy()
+
+
+def _within_degrees(lon: Floats, lat: Floats) -> Bools:
+    return (lon >= -180) & (lon <= 360) & (np.abs(lat) <= 90)
+
+
+def _require_plane(
+    frame: pd.DataFrame, names: tuple[str, str], x: Floats, y: Floats, options: ReadOptions
+) -> None:
+    """Ask about coordinates that nothing declares, if they would also do as degrees."""
+    unit = options.get("length_unit") or columns.unit_in(names[0]) or "deg"
+    declared = "x" in options or not unit.startswith(("deg", "°"))
+    if declared or columns.recognised(frame.columns, columns.FRAME):
+        return
+    numeric = np.isfinite(x) & np.isfinite(y)
+    if numeric.any() and _within_degrees(x, y)[numeric].mean() > 0.9:
+        problem = f"The values of {names[0]!r} and {names[1]!r} may be degrees or lie in a plane."
+        raise ReaderQuestion(problem, "crs", DEGREES_OR_PLANE)
+
+
+def _to_degrees(x: Floats, y: Floats, crs: Any) -> tuple[Floats, Floats]:
+    from pyproj import CRS, Transformer
+    from pyproj.exceptions import ProjError
+
+    try:
+        if CRS(crs).equals("EPSG:4326", ignore_axis_order=True):
+            return x, y
+        transformer = Transformer.from_crs(crs, "EPSG:4326", always_xy=True)
+    except ProjError as error:
+        problem = f"{str(crs)[:60]!r} is no system of coordinates on the Earth, like 'EPSG:32618'."
+        raise ReaderQuestion(problem, "crs", DEGREES_OR_PLANE) from error
+    lon, lat = transformer.transform(x, y)
+    return np.asarray(lon), np.asarray(lat)
+
+
+def _placeholders(x: Floats, y: Floats, usable: Bools) -> Bools:
+    """The (0, 0) that tags write for a failed fix, unless the data really comes near there."""
+    zero = (x == 0) & (y == 0)
+    others = usable & ~zero
+    near = (np.abs(x) < NULL_ISLAND_DEGREES) & (np.abs(y) < NULL_ISLAND_DEGREES)
+    return zero & others.any() & ~(near & others).any()

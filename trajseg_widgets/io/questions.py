@@ -1,0 +1,40 @@
+"""What the reader asks when a guess could be wrong."""
+
+from collections.abc import Iterable, Mapping
+
+MOST_LISTED = 12
+
+
+class ReaderQuestion(ValueError):
+    """The data allows several readings, and one argument of `read_tracks` picks one.
+
+    `problem` says what is open, `argument` names the keyword that settles it, and
+    `candidates` maps each likely value of that keyword to what it would mean.
+    """
+
+    def __init__(
+        self, problem: str, argument: str, candidates: Mapping[object, str] | Iterable[object]
+    ) -> None:
+        if not isinstance(candidates, Mapping):
+            candidates = dict.fromkeys(candidates, "")
+        super().__init__(problem, argument, candidates)
+        self.problem = problem
+        self.argument = argument
+        self.candidates: dict[object, str] = dict(candidates)
+
+    def __str__(self) -> str:
+        answers = [
+            f"{self.argument}={value!r}" + (f" ({meaning})" if meaning else "")
+            for value, meaning in self.candidates.items()
+        ]
+        return f"{self.problem} Pass {listing(answers, 'or') or self.argument + '='}."
+
+
+def listing(items: Iterable[object], last_joint: str = "and") -> str:
+    """Join items as in a sentence, cutting a long list short."""
+    words = [str(item) for item in items]
+    if len(words) > MOST_LISTED:
+        words = [*words[: MOST_LISTED - 1], f"{len(words) - MOST_LISTED + 1} more"]
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {last_joint} {words[-1]}"

@@ -1,0 +1,101 @@
+"""Deciding which rows are fixes, and why each of the others is not."""
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Bools, Ints
+from . import columns
+from .individuals import Individuals
+from .options import ReadOptions
+from .positions import Positions
+from .questions import ReaderQuestion
+from .times import Times
+
+KEPT = -1
+# A row that fails in several ways is counted under the first.
+REASONS = (
+    "empty row",
+    "other sensor",
+    "no position",
+    "no time",
+    "impossible coordinates",
+    "unreadable time",
+    "no individual",
+    "flagged outlier",
+    "repeated time",
+)
+MOVEBANK_GPS = ("gps", "653")
+
+
+def screen_rows(
+    frame: pd.DataFrame,
+    individuals: Individuals,
+    positions: Positions,
+    times: Times,
+    options: ReadOptions,
+) -> tuple[Ints, Ints]:
+    """Each row's place in `REASONS` or `KEPT`, and the kept rows by individual and time."""
+    empty = positions.missing & times.missing
+    empty[empty] = frame[empty].isna().all(axis="columns")
+    faults = [
+        empty,
+        _other_sensors(frame, individuals.codes, ~positions.missing, options.get("sensor")),
+        positions.missing,
+        times.missing,
+        positions.impossible,
+        times.values.isna().to_numpy(),
+        individuals.codes < 0,
+        _flagged(frame) & (not options.get("keep_outliers")),
+    ]
+    reasons = np.select(faults, range(len(faults)), KEPT)
+
+    rows = np.flatnonzero(reasons == KEPT)
+    moments = times.values.to_numpy("M8[us]" if times.values.dtype.kind == "M" else None)
+    rows = rows[np.lexsort((moments[rows], individuals.codes[rows]))]
+    earlier, later = rows[:-1], rows[1:]
+    same_individual = individuals.codes[earlier] == individuals.codes[later]
+    reasons[later[same_individual & (moments[earlier] == moments[later])]] = len(faults)
+    return reasons, rows[reasons[rows] == KEPT]
+
+
+def _spelled(column: pd.Series) -> tuple[Ints, list[str]]:
+    """A column's codes and its values, folded. The code of an empty cell is -1."""
+    codes, values = pd.factorize(column)
+    folded = [str(value).strip().casefold().removesuffix(".0") for value in values]
+    names = list(dict.fromkeys(folded))
+    return np.array([*map(names.index, folded), -1])[codes], names
+
+
+def _says(column: pd.Series, *words: str) -> Bools:
+    codes, names = _spelled(column)
+    return np.array([*(name in words for name in names), False])[codes]
+
+
+def _flagged(frame: pd.DataFrame) -> Bools:
+    """Movebank's `visible` already sums up its other marks, and may overrule them."""
+    for name in columns.recognised(frame, columns.VISIBLE):
+        return _says(frame[name], "false", "f", "no", "0", "falsch", "faux", "falso")
+    flagged = np.zeros(len(frame), bool)
+    for name in columns.recognised(frame, columns.MARKED_OUTLIER):
+        flagged |= _says(frame[name], "true", "t", "yes", "1", "wahr", "vrai", "verdadero")
+    return flagged
+
+
+def _other_sensors(
+    frame: pd.DataFrame, individuals: Ints, located: Bools, sensor: str | None
+) -> Bools:
+    """Each individual keeps one sensor: GPS if that gave positions, else the one that gave most."""
+    found = columns.recognised(frame, columns.SENSOR)
+    codes, names = _spelled(frame[found[0]]) if found else (np.full(len(frame), -1), [])
+    if sensor not in (None, "all"):
+        if str(sensor).casefold() not in names:
+            raise ReaderQuestion(f"No row is of the sensor {sensor!r}.", "sensor", [*names, "all"])
+        return codes != names.index(str(sensor).casefold())
+    if sensor == "all" or len(names) < 2:
+        return np.zeros(len(frame), bool)
+    fixes = pd.DataFrame({"individual": individuals, "sensor": codes})[located & (codes >= 0)]
+    counts = fixes.value_counts().reset_index()
+    counts["is_gps"] = np.isin(names, MOVEBANK_GPS)[counts["sensor"]]
+    best = counts.sort_values(["is_gps", "count"]).groupby("individual")["sensor"].last()
+    chosen = best.reindex(individuals, fill_value=-1).to_numpy()
+    return (codes != chosen) & (codes >= 0) & (chosen >= 0)

@@ -1,0 +1,30 @@
+"""What every format is read into, before its columns are given a meaning."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from .options import ReadOptions
+
+MAX_ROWS = 20_000_000
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of fixes, and the options that their format implies."""
+
+    frame: pd.DataFrame
+    implied: ReadOptions = field(default_factory=lambda: ReadOptions())
+
+
+def with_plain_names(frame: pd.DataFrame) -> pd.DataFrame:
+    """Make the column names trimmed, unique text, numbering repeats as pandas does."""
+    names: dict[str, None] = {}
+    for column in frame.columns:
+        name = stem = str(column).strip()
+        repeat = 0
+        while name in names:
+            repeat += 1
+            name = f"{stem}.{repeat}"
+        names[name] = None
+    return frame.set_axis(list(names), axis="columns")
