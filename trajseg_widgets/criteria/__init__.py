@@ -1,0 +1,61 @@
+"""Criterion-based segmentation: chapter 2 of Alewijnse (2013)."""
+
+from .attribute import AttributeCriterion, TolerantCriterion
+from .bounds import AtLeast, AtMost
+from .cache import MatrixCache
+from .criterion import And, Criterion, Junction, Monotonicity, Not, Or, criterion_types
+from .custom import Predicate, WindowCriterion
+from .disk import Circles, Disk
+from .extent import MaxDuration, MaxLength, MaxPoints, MinDuration, MinLength, MinPoints
+from .greedy import segment_greedy
+from .matrix import Blocks, StartStopMatrix
+from .parameters import Kind, ParameterField, parameter, parameter_fields
+from .ranges import AngularRange, Range
+from .result import CriteriaSegmentation
+from .solver import PrefixOptima, segment, solve_prefixes
+from .stability import SampledCurve, parameter_stability, stability_curves
+from .states import Parameter, State, StateGraph
+
+__all__ = [
+    "And",
+    "AngularRange",
+    "AtLeast",
+    "AtMost",
+    "AttributeCriterion",
+    "Blocks",
+    "Circles",
+    "CriteriaSegmentation",
+    "Criterion",
+    "Disk",
+    "Junction",
+    "Kind",
+    "MatrixCache",
+    "MaxDuration",
+    "MaxLength",
+    "MaxPoints",
+    "MinDuration",
+    "MinLength",
+    "MinPoints",
+    "Monotonicity",
+    "Not",
+    "Or",
+    "Parameter",
+    "ParameterField",
+    "Predicate",
+    "PrefixOptima",
+    "Range",
+    "SampledCurve",
+    "StartStopMatrix",
+    "State",
+    "StateGraph",
+    "TolerantCriterion",
+    "WindowCriterion",
+    "criterion_types",
+    "parameter",
+    "parameter_fields",
+    "parameter_stability",
+    "segment",
+    "segment_greedy",
+    "solve_prefixes",
+    "stability_curves",
+]

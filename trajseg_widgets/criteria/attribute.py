@@ -1,0 +1,114 @@
+"""What the criteria on an attribute share: judged ends, and outliers (Alewijnse §2.4)."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..trajectory import Trajectory
+from .cache import MatrixCache
+from .criterion import Criterion, Monotonicity, SegmentTest
+from .fraction import Sweep, fraction_matrix, outlier_clauses
+from .judged import ENDS, JudgedValues
+from .matrix import StartStopMatrix
+from .parameters import Kind, parameter
+
+
+@dataclass(frozen=True, repr=False)
+class AttributeCriterion(Criterion):
+    """A rule on the values of `attribute` in a segment. Missing values don't count.
+
+    `ends` names the end fixes that are judged: "first", "last", "both" or "neither".
+    """
+
+    attribute: str = parameter(Kind.ATTRIBUTE)
+    ends: str | None = parameter(Kind.CHOICE, None, choices=(None, *ENDS))
+
+    def judged(self, track: Trajectory, cache: MatrixCache) -> JudgedValues:
+        """The values to judge, and which of them each segment has."""
+        key = ("judged values", self.attribute, self.ends)
+        return cache.get(track, key, lambda: JudgedValues.of(track, self.attribute, self.ends))
+
+    @property
+    def subject(self) -> str:
+        """The attribute in words, with any choice of ends."""
+        name = self.attribute.replace("_", " ")
+        if self.ends is None:
+            return name
+        return f"{name} (judging {self.ends} end{'s' if self.ends == 'both' else ''})"
+
+
+@dataclass(frozen=True, repr=False)
+class TolerantCriterion(AttributeCriterion):
+    """A decreasing rule that `outliers` of the values may break, or `outlier_fraction` of them.
+
+    A segment gets the larger of the two allowances. With `tolerance=ε` the fraction allowed lies
+    within 1 ± ε times that asked for, which takes O(log n) sweeps and not O(n) (Theorem 15).
+    """
+
+    outliers: int = parameter(Kind.COUNT, 0, maximum=2**31)
+    outlier_fraction: float = parameter(Kind.FRACTION, 0.0, maximum=1)
+    tolerance: float = parameter(Kind.FRACTION, 0.0, maximum=1)
+
+    @abstractmethod
+    def prepare_sweep(self, values: Floats) -> Sweep:
+        """ComputeLongestValid over chosen positions of `values`, for any number of outliers."""
+
+    @abstractmethod
+    def outside(self, values: Floats, groups: Ints) -> Bools:
+        """The fewest values to set aside so that each group's other values meet the rule."""
+
+    @abstractmethod
+    def strict_test(self, track: Trajectory, cache: MatrixCache) -> SegmentTest | None:
+        """A test of `values[begin:end]` with no outliers, if tables can answer it (§2.7)."""
+
+    @property
+    def allows_outliers(self) -> bool:
+        """Whether any value may break the rule."""
+        return self.outliers > 0 or self.outlier_fraction > 0
+
+    @property
+    def monotonicity(self) -> Monotonicity:
+        """Decreasing, unless the allowance grows with the segment (§2.4.5)."""
+        return Monotonicity.NEITHER if self.outlier_fraction else Monotonicity.DECREASING
+
+    def compute_matrix(self, track: Trajectory, cache: MatrixCache) -> StartStopMatrix:
+        judged = self.judged(track, cache)
+        sweep, size = self.prepare_sweep(judged.values), len(judged.values)
+        if not self.outlier_fraction:
+            return judged.matrix(sweep(np.arange(size), self.outliers))
+        clauses = outlier_clauses(size, self.outliers, self.outlier_fraction, self.tolerance)
+        return fraction_matrix(judged, sweep, clauses, repr(self))
+
+    def segment_test(self, track: Trajectory, cache: MatrixCache) -> SegmentTest:
+        test = None if self.allows_outliers else self.strict_test(track, cache)
+        if test is None:
+            return super().segment_test(track, cache)
+        judged = self.judged(track, cache)
+
+        def test_segment(start: int, stop: int) -> bool:
+            begin, end = int(judged.begins[start]), int(judged.ends[stop])
+            return begin == end or test(begin, end)
+
+        return test_segment
+
+    def find_outliers(
+        self, track: Trajectory, starts: Ints, stops: Ints, cache: MatrixCache
+    ) -> tuple[Ints, Ints]:
+        """The fixes that break the rule in the segments, and the position of each one's segment."""
+        judged = self.judged(track, cache)
+        positions, owners = judged.within(starts, stops)
+        outside = self.outside(judged.values[positions], owners)
+        return judged.fixes[positions[outside]], owners[outside]
+
+    @property
+    def exceptions(self) -> str:
+        """The allowance in words, to end a description."""
+        allowances = []
+        if self.outliers:
+            allowances.append(f"{self.outliers:,} outlier{'' if self.outliers == 1 else 's'}")
+        if self.outlier_fraction:
+            about = "about " if self.tolerance else ""
+            allowances.append(f"{about}{100 * self.outlier_fraction:.3g}% outliers")
+        return f" except for {' or '.join(allowances)}" if allowances else ""

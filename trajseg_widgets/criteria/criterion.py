@@ -1,0 +1,246 @@
+"""What a criterion is, and its Boolean combinations (Alewijnse §2.1 to §2.3)."""
+
+import inspect
+import operator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, fields, replace
+from enum import StrEnum
+from functools import reduce
+from typing import Any, ClassVar
+
+from ..trajectory import Trajectory, parse_duration
+from ..trajectory.units import format_quantity
+from .cache import MatrixCache
+from .matrix import StartStopMatrix
+from .parameters import Kind, parameter_fields
+
+Path = tuple[int, ...]
+SegmentTest = Callable[[int, int], bool]
+
+# Bounds are inclusive, and stay so after rounding: 1.3 - 1.0 is within a range of 0.3.
+SLACK = 1e-9
+
+
+class Monotonicity(StrEnum):
+    """Whether validity passes to subsegments (Definition 4) or supersegments (Definition 5)."""
+
+    DECREASING = "decreasing"
+    INCREASING = "increasing"
+    NEITHER = "neither"
+
+
+@dataclass(frozen=True, repr=False)
+class Criterion(ABC):
+    """A rule that a segment meets or fails. Criteria combine with `&`, `|` and `~`.
+
+    A new one is a frozen dataclass of `parameter` fields with `compute_matrix` and `describe`.
+    """
+
+    def __post_init__(self) -> None:
+        for field in parameter_fields(self):
+            checked = field.check(type(self).__name__, getattr(self, field.name))
+            object.__setattr__(self, field.name, checked)
+
+    @property
+    def monotonicity(self) -> Monotonicity:
+        """The monotonicity that holds on every track."""
+        return Monotonicity.NEITHER
+
+    @abstractmethod
+    def compute_matrix(self, track: Trajectory, cache: MatrixCache) -> StartStopMatrix:
+        """Build the matrix. Callers use `matrix`, which looks in the cache first."""
+
+    def matrix(self, track: Trajectory, cache: MatrixCache | None = None) -> StartStopMatrix:
+        """The compressed start-stop matrix on `track` (§2.3), which takes no notice of gaps."""
+        known = MatrixCache() if cache is None else cache
+        return known.get(track, self, lambda: self.compute_matrix(track, known))
+
+    def segment_test(self, track: Trajectory, cache: MatrixCache) -> SegmentTest:
+        """A test of (start, stop), from tables that outlast a change of parameter (§2.7)."""
+        matrix = self.matrix(track, cache)
+        return lambda start, stop: matrix[start, stop]
+
+    def describe(self, track: Trajectory | None = None) -> str:
+        """Plain words that complete "the segment ...", in the units of `track` if given."""
+        return f"meets {self!r}"
+
+    def quantity(self, name: str, track: Trajectory | None) -> str:
+        """A parameter's value with its unit, such as "30 km"."""
+        (field,) = (field for field in parameter_fields(self) if field.name == name)
+        value = getattr(self, name)
+        number = parse_duration(value) if field.kind is Kind.DURATION else value
+        return format_quantity(number, field.unit(track, getattr(self, "attribute", "")))
+
+    @property
+    def children(self) -> tuple["Criterion", ...]:
+        """The criteria that this one combines; a single clause has none."""
+        return ()
+
+    def walk(self) -> Iterator[tuple[Path, "Criterion"]]:
+        """This criterion and all below it, each with its positions among `children` from here."""
+        yield (), self
+        for position, child in enumerate(self.children):
+            yield from (((position, *path), found) for path, found in child.walk())
+
+    def clauses(self) -> list["Criterion"]:
+        """The single clauses, from left to right."""
+        return [found for _, found in self.walk() if not found.children]
+
+    def replace_at(self, path: Path, **changes: Any) -> "Criterion":
+        """A copy in which the clause at `path` has other parameter values."""
+        if not path:
+            return replace(self, **changes)
+        children = list(self.children)
+        children[path[0]] = children[path[0]].replace_at(path[1:], **changes)
+        return type(self)(*children)
+
+    def failing(
+        self, track: Trajectory, start: int, stop: int, cache: MatrixCache | None = None
+    ) -> list["Criterion"]:
+        """The clauses to blame if the segment is invalid, and none if it is valid."""
+        cache = MatrixCache() if cache is None else cache
+        if self.matrix(track, cache)[start, stop]:
+            return []
+        if not isinstance(self, Junction):
+            return [self]
+        return [found for part in self.parts for found in part.failing(track, start, stop, cache)]
+
+    def __and__(self, other: "Criterion") -> "And":
+        return And(self, other)
+
+    def __or__(self, other: "Criterion") -> "Or":
+        return Or(self, other)
+
+    def __invert__(self) -> "Not":
+        return Not(self)
+
+    def __bool__(self) -> bool:
+        raise TypeError("Combine criteria with &, | and ~; `and`, `or` and `not` would drop one.")
+
+    def __repr__(self) -> str:
+        values = [(field, getattr(self, field.name)) for field in fields(self)]
+        given = [repr(value) for field, value in values if not field.kw_only]
+        named = [f"{f.name}={value!r}" for f, value in values if f.kw_only and value != f.default]
+        return f"{type(self).__name__}({', '.join(given + named)})"
+
+
+def check_criterion(name: str, value: Any) -> None:
+    """Refuse anything but a criterion."""
+    if not isinstance(value, Criterion):
+        raise TypeError(f"{name} must be a criterion such as Disk(50), not {value!r}.")
+
+
+def criterion_types() -> dict[str, type[Criterion]]:
+    """The classes, by name, that parameters alone describe: those that a form or file can hold."""
+    found: list[type[Criterion]] = [Criterion]  # type: ignore[type-abstract]
+    for kind in found:
+        found.extend(kind.__subclasses__())
+    return {
+        kind.__name__: kind
+        for kind in found
+        if not inspect.isabstract(kind)
+        and not kind.__name__.startswith("_")
+        and len(parameter_fields(kind)) == len(fields(kind))
+    }
+
+
+@dataclass(frozen=True, repr=False, init=False)
+class Junction(Criterion):
+    """What `And` and `Or` share. Nested junctions of one kind are flattened."""
+
+    parts: tuple[Criterion, ...]
+    symbol: ClassVar[str]
+    word: ClassVar[str]
+
+    def __init__(self, *parts: Criterion) -> None:
+        if not parts:
+            raise ValueError(f"{type(self).__name__} needs at least one criterion.")
+        flat: list[Criterion] = []
+        for part in parts:
+            check_criterion(f"Each side of {self.symbol}", part)
+            flat.extend(part.children if type(part) is type(self) else [part])
+        object.__setattr__(self, "parts", tuple(flat))
+
+    @property
+    def children(self) -> tuple[Criterion, ...]:
+        return self.parts
+
+    @property
+    def monotonicity(self) -> Monotonicity:
+        """That of the parts, if they agree (Theorems 1 and 3)."""
+        kinds = {part.monotonicity for part in self.parts}
+        return kinds.pop() if len(kinds) == 1 else Monotonicity.NEITHER
+
+    def describe(self, track: Trajectory | None = None) -> str:
+        return f" {self.word} ".join(_bracket(part, part.describe(track)) for part in self.parts)
+
+    def __repr__(self) -> str:
+        if len(self.parts) == 1:
+            return f"{type(self).__name__}({self.parts[0]!r})"
+        return f" {self.symbol} ".join(_bracket(part, repr(part)) for part in self.parts)
+
+
+def _bracket(part: Criterion, text: str) -> str:
+    return f"({text})" if isinstance(part, Junction) else text
+
+
+class And(Junction):
+    """All of `parts` hold: the intersection of their matrices (Lemma 7)."""
+
+    symbol, word = "&", "and"
+
+    def compute_matrix(self, track: Trajectory, cache: MatrixCache) -> StartStopMatrix:
+        return reduce(operator.and_, (part.matrix(track, cache) for part in self.parts))
+
+    def segment_test(self, track: Trajectory, cache: MatrixCache) -> SegmentTest:
+        tests = [part.segment_test(track, cache) for part in self.parts]
+        return lambda start, stop: all(test(start, stop) for test in tests)
+
+
+class Or(Junction):
+    """At least one of `parts` holds: the union of their matrices (Lemma 8)."""
+
+    symbol, word = "|", "or"
+
+    def compute_matrix(self, track: Trajectory, cache: MatrixCache) -> StartStopMatrix:
+        return reduce(operator.or_, (part.matrix(track, cache) for part in self.parts))
+
+    def segment_test(self, track: Trajectory, cache: MatrixCache) -> SegmentTest:
+        tests = [part.segment_test(track, cache) for part in self.parts]
+        return lambda start, stop: any(test(start, stop) for test in tests)
+
+
+@dataclass(frozen=True, repr=False)
+class Not(Criterion):
+    """`part` fails: the complement of its matrix (Lemma 9)."""
+
+    part: Criterion
+
+    def __post_init__(self) -> None:
+        check_criterion("What is negated", self.part)
+
+    @property
+    def children(self) -> tuple[Criterion, ...]:
+        return (self.part,)
+
+    @property
+    def monotonicity(self) -> Monotonicity:
+        """The opposite of the part's (Lemma 11)."""
+        return {
+            Monotonicity.DECREASING: Monotonicity.INCREASING,
+            Monotonicity.INCREASING: Monotonicity.DECREASING,
+        }.get(self.part.monotonicity, Monotonicity.NEITHER)
+
+    def compute_matrix(self, track: Trajectory, cache: MatrixCache) -> StartStopMatrix:
+        return ~self.part.matrix(track, cache)
+
+    def segment_test(self, track: Trajectory, cache: MatrixCache) -> SegmentTest:
+        test = self.part.segment_test(track, cache)
+        return lambda start, stop: not test(start, stop)
+
+    def describe(self, track: Trajectory | None = None) -> str:
+        return f"not ({self.part.describe(track)})"
+
+    def __repr__(self) -> str:
+        return f"~{_bracket(self.part, repr(self.part))}"

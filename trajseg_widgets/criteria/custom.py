@@ -1,0 +1,82 @@
+"""Criteria that users write themselves, in plain Python."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from sortedcontainers import SortedList
+
+from ..trajectory import Trajectory
+from .attribute import AttributeCriterion
+from .cache import MatrixCache
+from .criterion import Criterion, Monotonicity
+from .matrix import StartStopMatrix
+from .windows.sweep import compute_longest_valid
+
+MAX_PREDICATE_FIXES = 3_000
+
+
+class WindowCriterion(AttributeCriterion):
+    """A monotone rule on an attribute's sorted values: subclass it and write `accepts`.
+
+    It runs in the same sweep as the built-in criteria (§2.4), uncompiled, with at most 2n calls.
+    The rule must be decreasing, unless the class sets `monotonicity = Monotonicity.INCREASING`.
+    """
+
+    @abstractmethod
+    def accepts(self, values: SortedList) -> bool:
+        """Whether a segment with these values, at least one, is valid."""
+
+    @property
+    def monotonicity(self) -> Monotonicity:
+        return Monotonicity.DECREASING
+
+    def compute_matrix(self, track: Trajectory, cache: MatrixCache) -> StartStopMatrix:
+        if self.monotonicity not in (Monotonicity.DECREASING, Monotonicity.INCREASING):
+            raise ValueError(f"{self!r} must be monotone; for other rules use Predicate.")
+        # An increasing rule is the negation of a decreasing one (Lemma 11).
+        negated = self.monotonicity == Monotonicity.INCREASING
+        judged = self.judged(track, cache)
+        values = judged.values.tolist()
+        longest = np.empty(len(values), np.int64)
+        getattr(compute_longest_valid, "py_func", compute_longest_valid)(
+            SortedList(),
+            lambda window, item: window.add(values[item]),
+            lambda window, item: window.remove(values[item]),
+            lambda window, first, last: bool(self.accepts(window)) != negated,
+            longest,
+        )
+        return ~judged.matrix(longest) if negated else judged.matrix(longest)
+
+
+@dataclass(frozen=True, repr=False)
+class Predicate(Criterion):
+    """Any rule at all: `function(track, start, stop)` tells whether that segment is valid.
+
+    Every pair is tried (the Θ(n²) method of §2.5), so tracks past 3,000 fixes are refused.
+    """
+
+    function: Callable[[Trajectory, int, int], bool]
+
+    def __post_init__(self) -> None:
+        if not callable(self.function):
+            raise TypeError(
+                f"Predicate takes a function(track, start, stop), not {self.function!r}."
+            )
+
+    def compute_matrix(self, track: Trajectory, cache: MatrixCache) -> StartStopMatrix:
+        size = len(track)
+        if size > MAX_PREDICATE_FIXES:
+            raise ValueError(
+                f"A Predicate tries every pair of fixes, so it takes at most "
+                f"{MAX_PREDICATE_FIXES:,}, and this track has {size:,}. "
+                "Thin or slice the track, or write a monotone rule as a WindowCriterion."
+            )
+        valid = np.zeros((size, size), np.bool_)
+        for stop in range(size):
+            valid[:stop, stop] = [bool(self.function(track, start, stop)) for start in range(stop)]
+        return StartStopMatrix.from_dense(valid)
+
+    def __repr__(self) -> str:
+        return f"Predicate({getattr(self.function, '__name__', self.function)})"

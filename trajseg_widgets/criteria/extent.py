@@ -1,0 +1,121 @@
+"""Bounds on a segment's duration, length and number of fixes (Alewijnse §2.4.1). All cost O(n)."""
+
+import math
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from ..arrays import Floats
+from ..trajectory import Duration, Trajectory
+from .cache import MatrixCache
+from .criterion import SLACK, Criterion, Monotonicity, SegmentTest
+from .matrix import StartStopMatrix
+from .parameters import Kind, parameter
+from .windows.growth import longest_within_growth
+
+
+class Extent(Criterion):
+    """A bound on how much a running total grows from a segment's first fix to its last."""
+
+    is_minimum: ClassVar[bool]
+
+    @abstractmethod
+    def total_and_bound(self, track: Trajectory) -> tuple[Floats, float]:
+        """The total at each fix, and the bound on its growth."""
+
+    @property
+    def monotonicity(self) -> Monotonicity:
+        return Monotonicity.INCREASING if self.is_minimum else Monotonicity.DECREASING
+
+    @property
+    def _at(self) -> str:
+        return "at least" if self.is_minimum else "at most"
+
+    def _total_and_limit(self, track: Trajectory) -> tuple[Floats, float]:
+        # A minimum is the negation of a maximum just below it (Lemma 11).
+        total, bound = self.total_and_bound(track)
+        if self.is_minimum:
+            return total, math.nextafter(bound * (1 - SLACK), -math.inf)
+        return total, bound * (1 + SLACK)
+
+    def compute_matrix(self, track: Trajectory, cache: MatrixCache) -> StartStopMatrix:
+        total, limit = self._total_and_limit(track)
+        longest = longest_within_growth(total, total, limit)
+        if self.is_minimum:
+            return StartStopMatrix.from_ranges(np.zeros_like(longest), longest - 1)
+        return StartStopMatrix.from_ranges(longest, np.arange(len(track)))
+
+    def segment_test(self, track: Trajectory, cache: MatrixCache) -> SegmentTest:
+        total, limit = self._total_and_limit(track)
+        return lambda start, stop: bool(total[stop] - total[start] > limit) == self.is_minimum
+
+
+@dataclass(frozen=True, repr=False)
+class _Duration(Extent):
+    duration: Duration = parameter(Kind.DURATION)  # noqa: RUF009
+
+    def total_and_bound(self, track: Trajectory) -> tuple[Floats, float]:
+        return track.time, track.to_time_units(self.duration)
+
+    def describe(self, track: Trajectory | None = None) -> str:
+        return f"lasts {self._at} {self.quantity('duration', track)}"
+
+
+@dataclass(frozen=True, repr=False)
+class _Length(Extent):
+    length: float = parameter(Kind.LENGTH)
+
+    def total_and_bound(self, track: Trajectory) -> tuple[Floats, float]:
+        return track.distance_along, self.length
+
+    def describe(self, track: Trajectory | None = None) -> str:
+        return f"travels {self._at} {self.quantity('length', track)}"
+
+
+@dataclass(frozen=True, repr=False)
+class _Points(Extent):
+    count: int = parameter(Kind.COUNT, maximum=2**31)
+
+    def total_and_bound(self, track: Trajectory) -> tuple[Floats, float]:
+        return np.arange(len(track), dtype=np.float64), self.count - 1
+
+    def describe(self, track: Trajectory | None = None) -> str:
+        return f"has {self._at} {self.count:,} fixes"
+
+
+class MinDuration(_Duration):
+    """The segment lasts at least `duration`: a number in the track's unit, or a text like "48h"."""
+
+    is_minimum = True
+
+
+class MaxDuration(_Duration):
+    """The segment lasts at most `duration`."""
+
+    is_minimum = False
+
+
+class MinLength(_Length):
+    """The segment's steps add up to at least `length`."""
+
+    is_minimum = True
+
+
+class MaxLength(_Length):
+    """The segment's steps add up to at most `length`."""
+
+    is_minimum = False
+
+
+class MinPoints(_Points):
+    """The segment has at least `count` fixes, both ends included."""
+
+    is_minimum = True
+
+
+class MaxPoints(_Points):
+    """The segment has at most `count` fixes, both ends included."""
+
+    is_minimum = False

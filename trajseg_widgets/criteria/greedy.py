@@ -1,0 +1,88 @@
+"""Greedy segmentation, with the double-and-search of Alewijnse §2.7."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from ..segmentation import GAP
+from ..trajectory import Duration, Trajectory
+from .cache import MatrixCache
+from .criterion import Criterion, Monotonicity, SegmentTest
+from .failure import explain_dead_end
+from .result import CriteriaSegmentation
+from .solver import check_track
+from .states import StateGraph
+
+# The furthest valid stop from a start, or the start itself, given the last fix of its stretch.
+Reach = Callable[[int, int], int]
+
+
+def segment_greedy(
+    track: Trajectory,
+    rules: Criterion | StateGraph,
+    max_gap: Duration | None = None,
+    cache: MatrixCache | None = None,
+) -> CriteriaSegmentation:
+    """Make each segment in turn as long as any state allowed there can.
+
+    For decreasing criteria that is optimal (Theorem 2), and k segments cost O(k log n) tests once
+    the `cache` holds the tables of §2.7. For others it may use more segments than `segment`, or
+    raise `NoSegmentation` although one exists (Theorem 4).
+    """
+    cache = MatrixCache() if cache is None else cache
+    graph = StateGraph.of(rules)
+    stops, codes = [0], []
+    for stop, code in greedy_steps(track, graph, max_gap, cache):
+        stops.append(stop)
+        codes.append(code)
+    return CriteriaSegmentation.of(track, graph, np.array(stops), np.array(codes), max_gap, cache)
+
+
+def greedy_steps(
+    track: Trajectory, graph: StateGraph, max_gap: Duration | None, cache: MatrixCache
+) -> Iterator[tuple[int, int]]:
+    """Yield each greedy segment's stop and state code, and raise `NoSegmentation` if stuck."""
+    check_track(track)
+    stretches = track.with_max_gap(max_gap).stretches
+    reaches = [_reach(track, state.criterion, stretches, cache) for state in graph.states.values()]
+    follows = [[graph.penalty(a, b) < math.inf for b in graph.states] for a in graph.states]
+    for start, end in stretches:
+        if start > 0:
+            yield start, GAP
+        allowed = [True] * len(reaches)
+        while start < end:
+            stops = [
+                reach(start, end) if may_begin else start
+                for reach, may_begin in zip(reaches, allowed, strict=True)
+            ]
+            if max(stops) == start:
+                headline = "The greedy strategy is stuck at"
+                raise explain_dead_end(track, graph, start, np.array(allowed), end, cache, headline)
+            start = max(stops)
+            yield start, stops.index(start)
+            allowed = follows[stops.index(start)]
+
+
+def _reach(
+    track: Trajectory, criterion: Criterion, stretches: list[tuple[int, int]], cache: MatrixCache
+) -> Reach:
+    if criterion.monotonicity == Monotonicity.DECREASING:
+        return partial(double_and_search, criterion.segment_test(track, cache))
+    matrix = criterion.matrix(track, cache)
+    firsts, lasts = np.transpose(stretches)
+    same_stretch = matrix.from_ranges(np.repeat(firsts, lasts - firsts + 1), np.arange(len(track)))
+    furthest = (matrix & same_stretch).furthest_stops()
+    return lambda start, end: furthest.item(start)
+
+
+def double_and_search(test: SegmentTest, start: int, end: int) -> int:
+    """The last stop up to `end` that passes a decreasing test, in O(log(stop - start)) tests."""
+    valid, step = start, 1
+    while valid + step <= end and test(start, valid + step):
+        valid, step = valid + step, 2 * step
+    while step := step // 2:
+        if valid + step <= end and test(start, valid + step):
+            valid += step
+    return valid

@@ -1,0 +1,72 @@
+"""Which of an attribute's values a segment is judged on (Alewijnse §2.4.1)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..trajectory import Trajectory
+from .matrix import StartStopMatrix
+
+# For each choice of the end fixes that count: whether the first does, and whether the last does.
+ENDS = {
+    "first": (True, False),
+    "last": (False, True),
+    "both": (True, True),
+    "neither": (False, False),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class JudgedValues:
+    """The values that aren't missing, and the `fixes` that they belong to.
+
+    Segment (i, j) is judged on `values[begins[i]:ends[j]]`. `first_starts[p]` is the first i
+    whose values begin at p or later.
+    """
+
+    values: Floats
+    fixes: Ints
+    begins: Ints
+    ends: Ints
+    first_starts: Ints
+
+    @classmethod
+    def of(cls, track: Trajectory, attribute: str, ends: str | None) -> "JudgedValues":
+        """By default a step's value counts at the fix that it leaves, and a turn inside only."""
+        default = "neither" if attribute == "turning_angle" else "first"
+        first_counts, last_counts = ENDS[ends or default]
+        column = track.attribute(attribute)
+        if np.isinf(column).any():
+            raise ValueError(
+                f"The attribute {attribute!r} is infinite at fix {np.isinf(column).argmax()}. "
+                "Use NaN for a missing value."
+            )
+        present = ~np.isnan(column)
+        fixes = np.flatnonzero(present)
+        before = np.append(0, np.cumsum(present))
+        return cls(
+            column[fixes],
+            fixes,
+            begins=before[:-1] if first_counts else before[1:],
+            ends=before[1:] if last_counts else before[:-1],
+            first_starts=np.concatenate([[0], fixes + first_counts, [len(track)]]),
+        )
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that the arrays take. `begins` and `ends` share theirs."""
+        return self.values.nbytes + self.fixes.nbytes + self.ends.nbytes + self.first_starts.nbytes
+
+    def matrix(self, longest: Ints, fewest_values: int = 0) -> StartStopMatrix:
+        """The segments that lie in the sweep's `longest` windows and have enough values."""
+        first = self.first_starts[np.append(0, longest)[self.ends]]
+        last = self.first_starts[np.maximum(self.ends - fewest_values + 1, 0)] - 1
+        return StartStopMatrix.from_ranges(first, last)
+
+    def within(self, starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
+        """Every value judged in the segments: its position in `values`, and its segment's."""
+        sizes = self.ends[stops] - self.begins[starts]
+        owners = np.repeat(np.arange(len(starts)), sizes)
+        shifts = self.ends[stops] - np.cumsum(sizes)
+        return np.arange(len(owners)) + shifts[owners], owners

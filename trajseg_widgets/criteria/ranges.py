@@ -1,0 +1,110 @@
+"""Ranges of an attribute on a line and on a circle (Alewijnse §2.4.1, §2.4.3)."""
+
+import math
+from dataclasses import dataclass
+from functools import cache as computed_once
+from typing import ClassVar
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..trajectory import Trajectory
+from .attribute import TolerantCriterion
+from .cache import MatrixCache
+from .criterion import SLACK, SegmentTest
+from .doubling import DoublingTable
+from .fraction import Sweep
+from .parameters import Kind, parameter
+from .windows.coverage import covering_runs, longest_covered, uncovered
+from .windows.extremes import longest_within_range
+
+
+@dataclass(frozen=True, repr=False)
+class Range(TolerantCriterion):
+    """The values of `attribute` lie in some interval of `width`, but for any outliers allowed.
+
+    A sweep costs O(n) without outliers, and O(n log n) with any number of them (§2.4.1).
+    """
+
+    width: float = parameter(Kind.VALUE)
+    period: ClassVar[float] = math.inf
+
+    @property
+    def _limit(self) -> float:
+        return self.width * (1 + SLACK)
+
+    @property
+    def _extremes_decide(self) -> bool:
+        return self._limit < self.period / 2
+
+    def _in_one_period(self, values: Floats) -> Floats:
+        return values
+
+    def _on_a_line(self, values: Floats) -> Floats:
+        return values
+
+    def prepare_sweep(self, values: Floats) -> Sweep:
+        values = self._in_one_period(values)
+        runs = computed_once(lambda: covering_runs(values, self._limit, self.period))
+
+        def sweep(chosen: Ints, outliers: int) -> Ints:
+            if outliers == 0 and self._extremes_decide:
+                return longest_within_range(self._on_a_line(values[chosen]), self._limit)
+            return longest_covered(runs()[chosen], outliers)
+
+        return sweep
+
+    def outside(self, values: Floats, groups: Ints) -> Bools:
+        return uncovered(self._in_one_period(values), groups, self._limit, self.period)
+
+    def strict_test(self, track: Trajectory, cache: MatrixCache) -> SegmentTest | None:
+        if not self._extremes_decide:
+            return None
+        values, limit = self.judged(track, cache).values, self._limit
+        table = cache.get(
+            track,
+            ("extremes", self.replace_at((), width=0)),
+            lambda: DoublingTable(self._on_a_line(self._in_one_period(values))),
+        )
+
+        def test(begin: int, end: int) -> bool:
+            lowest, highest = table.extremes(begin, end)
+            return highest <= lowest + limit
+
+        return test
+
+    def describe(self, track: Trajectory | None = None) -> str:
+        width = self.quantity("width", track)
+        return f"keeps {self.subject} within a range of {width}{self.exceptions}"
+
+
+@dataclass(frozen=True, repr=False)
+class AngularRange(Range):
+    """The angles in `attribute` lie in some arc of `width` radians, but for any outliers allowed.
+
+    `recorded_in="degrees"` reads a recorded attribute as degrees. A sweep costs O(n) for an arc
+    below π without outliers, and O(n log n) otherwise (§2.4.3).
+    """
+
+    width: float = parameter(Kind.ANGLE, maximum=math.tau * (1 + SLACK))
+    recorded_in: str = parameter(Kind.CHOICE, "radians", choices=("radians", "degrees"))
+    period: ClassVar[float] = math.tau
+
+    @property
+    def _limit(self) -> float:
+        return self.width + SLACK
+
+    def _in_one_period(self, values: Floats) -> Floats:
+        if self.recorded_in == "degrees":
+            values = np.radians(values)
+        elif (largest := np.abs(values).max(initial=0)) > 2 * math.tau:
+            raise ValueError(
+                f"The attribute {self.attribute!r} reaches {largest:g}, so it isn't in radians. "
+                "If it is in degrees, give AngularRange recorded_in='degrees'."
+            )
+        return values - math.tau * np.floor(values / math.tau)
+
+    def _on_a_line(self, values: Floats) -> Floats:
+        # Within an arc below π each turn goes the short way, so unwrapping keeps the arc whole.
+        turns = np.cumsum(np.rint(np.diff(values, prepend=0.0) / math.tau))
+        return values - math.tau * turns

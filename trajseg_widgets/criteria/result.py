@@ -1,0 +1,109 @@
+"""A segmentation by criteria, with the outliers and disks that its segments relied on."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Ints
+from ..segmentation import GAP, Segmentation
+from ..trajectory import Duration, Trajectory
+from .attribute import TolerantCriterion
+from .cache import MatrixCache
+from .criterion import And, Criterion, Or
+from .disk import Circles, Disk, enclosing_circles
+from .states import StateGraph
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class CriteriaSegmentation(Segmentation):
+    """The segmentation of `track` by `graph` and `max_gap`. `cache` has its clauses' matrices."""
+
+    graph: StateGraph
+    max_gap: Duration | None
+    cache: MatrixCache
+
+    @classmethod
+    def of(
+        cls,
+        track: Trajectory,
+        graph: StateGraph,
+        breakpoints: Ints,
+        codes: Ints,
+        max_gap: Duration | None,
+        cache: MatrixCache,
+    ) -> Self:
+        """The result with the names and preferences of the graph's states."""
+        longest = (name for name, state in graph.states.items() if state.prefer == "longest")
+        return cls(
+            track=track,
+            breakpoints=breakpoints,
+            state_names=tuple(graph.states),
+            state_codes=codes,
+            longest_states=frozenset(longest),
+            graph=graph,
+            max_gap=max_gap,
+            cache=cache,
+        )
+
+    @property
+    def penalty(self) -> float:
+        """The sum of the penalties of the transitions. Those to and from a gap are free."""
+        names = self.state_names
+        penalties = np.array([[self.graph.penalty(a, b) for b in names] for a in names])
+        before, after = self.state_codes[:-1], self.state_codes[1:]
+        return float(penalties[before, after][(before != GAP) & (after != GAP)].sum())
+
+    @property
+    def outlier_fixes(self) -> Ints:
+        """The fixes whose values a segment had to set aside, in rising order."""
+        return np.unique(self._outliers % len(self.track))
+
+    @property
+    def outliers(self) -> Ints:
+        """How many fixes each segment had to set aside."""
+        return np.bincount(self._outliers // len(self.track), minlength=len(self))
+
+    @cached_property
+    def circles(self) -> Circles:
+        """The smallest enclosing circle of each segment that is valid by a `Disk`."""
+        bound = np.zeros(len(self), np.bool_)
+        for clause, segments in self._clauses_relied_on():
+            bound[segments] |= isinstance(clause, Disk)
+        return enclosing_circles(self.track, self.breakpoints, np.flatnonzero(bound))
+
+    def extra_columns(self) -> dict[str, ArrayLike]:
+        return {"outliers": self.outliers}
+
+    @cached_property
+    def _outliers(self) -> Ints:
+        """Each outlier once, as its segment times the number of fixes, plus its fix."""
+        found = [np.empty(0, np.int64)]
+        for clause, segments in self._clauses_relied_on():
+            if isinstance(clause, TolerantCriterion) and clause.allows_outliers:
+                starts, stops = self.breakpoints[segments], self.breakpoints[segments + 1]
+                fixes, owners = clause.find_outliers(self.track, starts, stops, self.cache)
+                found.append(segments[owners] * len(self.track) + fixes)
+        return np.unique(np.concatenate(found))
+
+    def _clauses_relied_on(self) -> Iterator[tuple[Criterion, Ints]]:
+        for code, state in enumerate(self.graph.states.values()):
+            yield from self._credit(state.criterion, np.flatnonzero(self.state_codes == code))
+
+    def _credit(self, criterion: Criterion, segments: Ints) -> Iterator[tuple[Criterion, Ints]]:
+        """The clauses that make `segments` valid. Of alternatives, the first that holds counts."""
+        if isinstance(criterion, And):
+            for part in criterion.parts:
+                yield from self._credit(part, segments)
+        elif isinstance(criterion, Or):
+            for part in criterion.parts[:-1]:
+                matrix = part.matrix(self.track, self.cache)
+                holds = matrix.holds(self.breakpoints[segments], self.breakpoints[segments + 1])
+                yield from self._credit(part, segments[holds])
+                segments = segments[~holds]
+            yield from self._credit(criterion.parts[-1], segments)
+        else:
+            yield criterion, segments

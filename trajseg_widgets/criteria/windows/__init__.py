@@ -1,0 +1,1 @@
+"""ComputeLongestValid, and the windows that it slides along a track (Alewijnse §2.4)."""

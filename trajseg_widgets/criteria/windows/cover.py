@@ -1,0 +1,53 @@
+"""The window for the exact disk criterion (§2.4.4).
+
+It keeps the proof of its last answer, and searches again only when that no longer serves: a
+centre that covered the window, or up to three points that no disk can hold.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...compilation import kernel
+from .ball import enclosing_ball
+from .farthest import empty_run_table, point_at, squared_distance
+from .sweep import compute_longest_valid, keep_nothing
+
+
+class Cover(NamedTuple):
+    """`centre[0]` covered the last valid window. No window from before `earliest[0]` is valid."""
+
+    points: Floats
+    table: Floats
+    radius: float
+    centre: Floats
+    earliest: Ints
+
+
+def longest_within_disk(points: Floats, radius: float) -> Ints:
+    """The longest valid windows that fit in a ball of `radius`."""
+    table = empty_run_table(len(points))
+    longest = np.empty(len(points), np.int64)
+    _sweep(Cover(points, table, radius, points[:1].copy(), np.zeros(1, np.int64)), longest)
+    return longest
+
+
+@kernel(inline=True)
+def _is_valid(window: Cover, first: int, last: int) -> bool:
+    points, table, radius, centre, earliest = window
+    if first < earliest[0]:
+        return False
+    if squared_distance(point_at(points, last), point_at(centre, 0)) <= radius * radius:
+        return True
+    ball = enclosing_ball(points, table, first, last, radius, radius)
+    if ball.radius > radius:
+        earliest[0] = min(ball.support[0], ball.support[1], ball.support[2]) + 1
+        return False
+    centre[0, 0], centre[0, 1], centre[0, 2] = ball.centre
+    return True
+
+
+@kernel
+def _sweep(window: Cover, longest: Ints) -> None:
+    compute_longest_valid(window, keep_nothing, keep_nothing, _is_valid, longest)
