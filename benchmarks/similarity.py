@@ -1,0 +1,138 @@
+"""The similarity metrics: how they scale, and their speed beside hmmlearn and DTW."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import numpy as np
+
+import trajseg_widgets as ts
+from benchmarks.harness import Comparison, Operation, Work, best_time, fresh
+from trajseg_widgets import Trajectory, similarity
+
+Prepare = Callable[[Trajectory], Work]
+
+TRACKS, POINTS, ITERATIONS = 200, 300, 20
+HMMLEARN_SAMPLE = 10
+"""hmmlearn fits this many of the tracks and scores all against them; its time is scaled up."""
+
+
+def _pieces(track: Trajectory, count: int) -> list[Trajectory]:
+    length = len(track) // count
+    return [track[first : first + length] for first in range(0, count * length, length)]
+
+
+def _on_halves(function: Callable[..., object], **options: object) -> Prepare:
+    def prepare(track: Trajectory) -> Work:
+        a, b = _pieces(track, 2)
+        return lambda: function(fresh(a), fresh(b), **options)
+
+    return prepare
+
+
+def _ranking(track: Trajectory) -> Work:
+    tracks = _pieces(track, len(track) // 100)
+    return lambda: ts.rank_similar(tracks[0], tracks, progress=False)
+
+
+def _matrix(track: Trajectory) -> Work:
+    return partial(ts.distance_matrix, _pieces(track, 20), progress=False)
+
+
+def _clustering(track: Trajectory) -> Work:
+    matrix = ts.distance_matrix(
+        _pieces(track, len(track) // 100), "speed_histogram", progress=False
+    )
+    return partial(similarity.cluster_tracks, matrix)
+
+
+def _with_model(method: str) -> Prepare:
+    def prepare(track: Trajectory) -> Work:
+        fitted = similarity.fit_track(track, max_iterations=1)
+        argument = len(track) if method == "sample" else fitted.observations
+        return partial(getattr(fitted.model, method), argument)
+
+    return prepare
+
+
+def _misfit(a: Trajectory, b: Trajectory) -> object:
+    return similarity.explain_distance(a, b).a.to_dataframe()
+
+
+OPERATIONS = [
+    *(
+        Operation(f"distance, {name}", _on_halves(ts.distance, metric=name))
+        for name in ("hmm_position", "hmm_orientation", "hmm_speed", "median", "location_histogram")
+    ),
+    Operation("align", _on_halves(similarity.align), largest=10_000, near_linear=False),
+    Operation("area_between", _on_halves(similarity.area_between), 1_000, near_linear=False),
+    Operation("explain_distance", _on_halves(_misfit)),
+    Operation("rank_similar, tracks of 100 fixes", _ranking),
+    Operation("distance_matrix, 20 tracks", _matrix),
+    Operation("cluster_tracks, tracks of 100 fixes", _clustering, 100_000, near_linear=False),
+    Operation("choose_states", lambda t: partial(similarity.choose_states, t.cartesian), 100_000),
+    *(
+        Operation(f"HiddenMarkovModel.{method}", _with_model(method))
+        for method in ("log_likelihood", "viterbi", "sample")
+    ),
+    Operation("track_features", lambda t: lambda: similarity.track_features(fresh(t))),
+    Operation(
+        "feature_histograms", lambda t: lambda: similarity.feature_histograms(fresh(t), "location")
+    ),
+]
+
+
+def drifting_walks(count: int) -> list[Trajectory]:
+    """Random walks of `POINTS` fixes, each with its own start and drift."""
+    generator = np.random.default_rng(0)
+    steps = generator.normal(generator.normal(size=(count, 1, 2)), 1.0, (count, POINTS, 2))
+    paths = generator.uniform(0, 500, (count, 1, 2)) + steps.cumsum(axis=1)
+    return [Trajectory.from_xy(*path.T, np.arange(POINTS)) for path in paths]
+
+
+def _hmmlearn_seconds(paths: list[np.ndarray]) -> float:
+    """From our own starting models, so that it is spared k-means."""
+    from tests.similarity.hmmlearn_twin import hmmlearn_twin
+
+    sample = paths[:HMMLEARN_SAMPLE]
+    starts = [similarity.fit_hmm(path, max_iterations=0).model for path in sample]
+
+    def work() -> None:
+        for path, start in zip(sample, starts, strict=True):
+            model = hmmlearn_twin(start, True, ITERATIONS, covars_weight=1.0).fit(path)
+            for other in paths:
+                model.score(other)
+
+    return best_time(work) * len(paths) / len(sample)
+
+
+def comparisons() -> list[Comparison]:
+    """Fit and score all pairs, with one thread on each side."""
+    from dtaidistance import dtw_ndim
+    from threadpoolctl import threadpool_limits
+
+    tracks = drifting_walks(TRACKS)
+    paths = [np.column_stack([track.x, track.y]) for track in tracks]
+    with ThreadPoolExecutor(1) as one_thread, threadpool_limits(1):
+        matrix = partial(ts.distance_matrix, tracks, executor=one_thread, progress=False)
+        like_hmmlearn = partial(
+            matrix, covariance="diagonal", max_iterations=ITERATIONS, tolerance=0
+        )
+        dtw = partial(dtw_ndim.distance_matrix_fast, paths, parallel=False)
+        size = f"{TRACKS} tracks of {POINTS} fixes, one thread each"
+        return [
+            Comparison(
+                f"Fit 3 × 3 diagonal HMMs ({ITERATIONS} iterations) and score all pairs: {size}",
+                "hmmlearn",
+                best_time(like_hmmlearn),
+                _hmmlearn_seconds(paths),
+                goal=40,
+            ),
+            Comparison(
+                f"Distance matrix with the defaults: {size}",
+                "dtaidistance DTW",
+                best_time(matrix),
+                best_time(dtw, repeats=1),
+                goal=10,
+            ),
+        ]

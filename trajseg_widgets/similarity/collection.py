@@ -1,0 +1,162 @@
+"""A set of tracks that remembers its models and distances."""
+
+from collections.abc import Callable, Hashable, Sequence
+from concurrent.futures import Executor
+from functools import partial
+from itertools import combinations_with_replacement
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..checks import check_choice
+from ..parallel import Progress, map_jobs
+from ..trajectory import Trajectory
+from .explanation import Explanation, Side
+from .methods import Unmixed, checked_parts, method_of
+from .metric import HMM_METRICS, Metric, MetricLike, as_metric
+from .requirements import Tracks, named_tracks
+
+MAX_MATRIX_TRACKS = 10_000
+_FIXES_PER_GROUP = 30_000
+_REMEMBERED_RESULTS = 16
+
+
+class TrackCollection:
+    """Tracks to compare, each fitted once however many questions are asked.
+
+    Another query, an earlier metric or other weights in the mix cost no refitting. Work runs on
+    `executor`, by default on all cores, and `progress` is as in `distance_matrix`.
+    """
+
+    def __init__(self, tracks: Tracks, executor: Executor | None = None) -> None:
+        self.tracks = named_tracks(tracks)
+        self.executor = executor
+        self._listed = list(self.tracks.values())
+        self._results: dict[Hashable, Any] = {}
+
+    def distance_matrix(
+        self, metric: MetricLike = "hmm_position", progress: Progress = True
+    ) -> pd.DataFrame:
+        """The distances of all pairs, labelled by name."""
+        if len(self.tracks) > MAX_MATRIX_TRACKS:
+            raise ValueError(
+                f"A distance matrix takes at most {MAX_MATRIX_TRACKS:,} tracks, not "
+                f"{len(self.tracks):,}. rank_similar has no such limit."
+            )
+        matrix = np.zeros((len(self.tracks),) * 2)
+        for part, share in checked_parts(metric, self._listed).items():
+            matrix += share * self._remembered(self._matrix, part, progress)
+        return pd.DataFrame(matrix, list(self.tracks), list(self.tracks), copy=False)
+
+    def rank(
+        self,
+        query: Trajectory | str,
+        metric: MetricLike = "hmm_position",
+        progress: Progress = True,
+    ) -> pd.DataFrame:
+        """The other tracks from the most to the least like `query`, a track or a name."""
+        track = query if isinstance(query, Trajectory) else self._named(query)
+        distances = np.zeros(len(self.tracks))
+        for part, share in checked_parts(metric, [track, *self._listed]).items():
+            distances += share * self._distances_from(track, part, progress)
+        others = [
+            not _is_same(track, other) if track is query else name != query
+            for name, other in self.tracks.items()
+        ]
+        table = pd.DataFrame({"distance": distances}, pd.Index(list(self.tracks), name="track"))
+        table = table[others].sort_values("distance", kind="stable")
+        return table.assign(rank=np.arange(1, len(table) + 1))
+
+    def explain(self, a: str, b: str, metric: str | Metric = "hmm_position") -> Explanation:
+        """The cross-fitness of two of the tracks, term by term and fix by fix."""
+        metric = as_metric(metric)
+        check_choice("The metric to explain", metric.name, HMM_METRICS)
+        tracks = [self._named(a), self._named(b)]
+        (part,) = checked_parts(metric, tracks)
+        first, second = (self._description(track, part) for track in tracks)
+        return Explanation(
+            Side(tracks[0], first, second.model, metric.per_observation),
+            Side(tracks[1], second, first.model, metric.per_observation),
+            metric,
+        )
+
+    def _named(self, name: str) -> Trajectory:
+        if name not in self.tracks:
+            some = ", ".join(map(repr, list(self.tracks)[:5]))
+            raise ValueError(f"No track is named {name!r}. The names begin: {some}.")
+        return self.tracks[name]
+
+    def _remembered(
+        self, compute: Callable[[Unmixed, Progress], Any], metric: Unmixed, progress: Progress
+    ) -> Any:
+        key = compute.__name__, metric
+        result = self._results.pop(key) if key in self._results else compute(metric, progress)
+        self._results[key] = result
+        if len(self._results) > _REMEMBERED_RESULTS:
+            del self._results[next(iter(self._results))]
+        return result
+
+    def _description(self, track: Trajectory, metric: Unmixed) -> Any:
+        groups = self._results.get(("_describe", metric))
+        if groups and track in self._listed:
+            return [one for group in groups for one in group][self._listed.index(track)]
+        return method_of(metric).describe(track, metric)
+
+    def _describe(self, metric: Unmixed, progress: Progress) -> list[list[Any]]:
+        """Every track's description, in the groups that jobs take on."""
+        groups = _grouped(self._listed, method_of(metric).group_size)
+        return self._map(partial(_describe_group, metric), groups, progress, "Fitting")
+
+    def _matrix(self, metric: Unmixed, progress: Progress) -> Floats:
+        groups = self._remembered(self._describe, metric, progress)
+        pairs = list(combinations_with_replacement(range(len(groups)), 2))
+        jobs = [(groups[i], None if i == j else groups[j]) for i, j in pairs]
+        blocks = self._map(partial(_compare_groups, metric), jobs, progress, "Comparing")
+        bounds = np.cumsum([0, *map(len, groups)])
+        matrix = np.empty((len(self.tracks),) * 2)
+        for (i, j), block in zip(pairs, blocks, strict=True):
+            rows, columns = slice(*bounds[i : i + 2]), slice(*bounds[j : j + 2])
+            matrix[rows, columns], matrix[columns, rows] = block, block.T
+        return matrix
+
+    def _distances_from(self, track: Trajectory, metric: Unmixed, progress: Progress) -> Floats:
+        if ("_matrix", metric) in self._results and track in self._listed:
+            return self._results["_matrix", metric][self._listed.index(track)]
+        groups = self._remembered(self._describe, metric, progress)
+        query = [self._description(track, metric)]
+        jobs = [(query, group) for group in groups]
+        blocks = self._map(partial(_compare_groups, metric), jobs, progress, "Comparing")
+        return np.hstack(blocks)[0]
+
+    def _map(self, work: Callable[..., Any], jobs: Any, progress: Progress, label: str) -> Any:
+        return map_jobs(work, jobs, executor=self.executor, progress=progress, description=label)
+
+
+def _is_same(a: Trajectory, b: Trajectory) -> bool:
+    """A segment is a new object each time that it is asked for, so identity isn't enough."""
+    return a is b or (bool(a.name) and a.name == b.name and np.array_equal(a.x, b.x))
+
+
+def _grouped(tracks: Sequence[Trajectory], most_tracks: int) -> list[list[Trajectory]]:
+    groups: list[list[Trajectory]] = [[]]
+    fixes = 0
+    for track in tracks:
+        if len(groups[-1]) == most_tracks or fixes >= _FIXES_PER_GROUP:
+            groups.append([])
+            fixes = 0
+        groups[-1].append(track)
+        fixes += len(track)
+    return groups
+
+
+def _describe_group(metric: Unmixed, tracks: Sequence[Trajectory]) -> list[Any]:
+    describe = method_of(metric).describe
+    return [describe(track, metric) for track in tracks]
+
+
+def _compare_groups(metric: Unmixed, groups: tuple[list[Any], list[Any] | None]) -> Floats:
+    """Compare two groups, or one with itself, which is half the work."""
+    rows, columns = groups
+    return method_of(metric).compare(rows, columns or rows, metric)

@@ -1,0 +1,149 @@
+"""The forward algorithm for left-to-right models (Porikli 2004, §4).
+
+The usual scaling, one factor per observation, loses any state that falls 1e-308 behind the leader.
+Here that is the common case: under another track's model a state can lag by thousands of nats, and
+still carry the best path in the end. So each state is scaled by its own Viterbi score,
+
+    alpha[j, t] = exp(best[j, t]) * paths[j, t],
+
+where `paths` lies between 1 and the number of paths into (j, t), which is only polynomial in t.
+It also takes every exponential out of the recursion, into loops that vectorise.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...compilation import kernel
+from .elementary import exp_of_negative, log_of_positive
+
+DIMENSIONS = 3
+"""Kernels see every observation as three numbers, padded with zeros."""
+
+# Stands for log(0): unlike -inf, it can be subtracted from itself.
+_IMPOSSIBLE = -1e250
+
+
+class Parameters(NamedTuple):
+    """A model as the kernels read it, for K states of M Gaussians."""
+
+    start: Floats  # (K,)
+    stay: Floats  # (K,)
+    weights: Floats  # (K, M)
+    means: Floats  # (K, M, 3)
+    whitening: Floats  # (K, M, 3, 3): turns an offset from the mean into standard deviations
+    log_peaks: Floats  # (K, M): the log-density at the mean
+
+
+class Trellis(NamedTuple):
+    """The working arrays of the forward algorithm, for up to T observations."""
+
+    shares: Floats  # (K, M, T): each Gaussian's share of its state's density
+    emission: Floats  # (K, T): the log-density of observation t in state j
+    best: Floats  # (K, T): the log-probability of the best path into (j, t)
+    paths: Floats  # (K, T): the probability of all paths into (j, t), over that of the best
+    lead: Floats  # (K, T): by how much the best path that stayed in j beats the best from j - 1
+    stayed: Floats  # (K, T): the share of all paths into (j, t) that were in j already
+    scratch: Floats  # (T,)
+
+    @classmethod
+    def allocate(cls, states: int, mixtures: int, length: int) -> "Trellis":
+        """Make room for sequences of up to `length` observations."""
+        per_state = np.empty((5, states, length))
+        return cls(np.empty((states, mixtures, length)), *per_state, np.empty(length))  # type: ignore[call-arg]
+
+
+@kernel
+def _log(probability: float) -> float:
+    return math.log(probability) if probability > 0.0 else _IMPOSSIBLE
+
+
+@kernel(fastmath={"contract"})
+def _emit(model: Parameters, x: Floats, y: Floats, z: Floats, j: int, trellis: Trellis) -> None:
+    """Fill in `emission` and `shares` for state j."""
+    shares, emission, total = trellis.shares, trellis.emission, trellis.scratch
+    length, mixtures = len(x), model.weights.shape[1]
+    for t in range(length):
+        emission[j, t] = _IMPOSSIBLE
+        total[t] = 0.0
+    for m in range(mixtures):
+        peak = _log(model.weights[j, m]) + model.log_peaks[j, m]
+        mean, w = model.means[j, m], model.whitening[j, m]
+        mean_x, mean_y, mean_z = mean[0], mean[1], mean[2]
+        ux, uy, uz = w[0, 0], w[0, 1], w[0, 2]
+        vx, vy, vz = w[1, 0], w[1, 1], w[1, 2]
+        wx, wy, wz = w[2, 0], w[2, 1], w[2, 2]
+        for t in range(length):
+            dx, dy, dz = x[t] - mean_x, y[t] - mean_y, z[t] - mean_z
+            first = ux * dx + uy * dy + uz * dz
+            second = vx * dx + vy * dy + vz * dz
+            third = wx * dx + wy * dy + wz * dz
+            log_density = peak - 0.5 * (first * first + second * second + third * third)
+            shares[j, m, t] = log_density
+            emission[j, t] = max(emission[j, t], log_density)
+    for m in range(mixtures):
+        for t in range(length):
+            shares[j, m, t] = exp_of_negative(shares[j, m, t] - emission[j, t])
+            total[t] += shares[j, m, t]
+    for t in range(length):
+        emission[j, t] += log_of_positive(total[t])
+    for m in range(mixtures):
+        for t in range(length):
+            shares[j, m, t] /= total[t]
+
+
+@kernel(fastmath={"contract"})
+def _advance(model: Parameters, length: int, j: int, trellis: Trellis) -> None:
+    """Fill in `best`, `paths`, `lead` and `stayed` for state j, given those of state j - 1."""
+    _, emission, best, paths, lead, stayed, runner_up = trellis
+    log_stay = _log(model.stay[j])
+    score = _log(model.start[j]) + emission[j, 0]
+    best[j, 0], lead[j, 0] = score, 0.0
+    if j == 0:
+        for t in range(1, length):
+            score += log_stay + emission[j, t]
+            best[j, t] = score
+        for t in range(length):
+            paths[j, t], lead[j, t], stayed[j, t] = 1.0, 0.0, 1.0
+        return
+    log_enter = _log(1.0 - model.stay[j - 1])
+    for t in range(1, length):
+        staying, entering = score + log_stay, best[j - 1, t - 1] + log_enter
+        score = max(staying, entering) + emission[j, t]
+        best[j, t], lead[j, t] = score, staying - entering
+    for t in range(length):
+        runner_up[t] = exp_of_negative(-abs(lead[j, t]))
+    count = 1.0
+    paths[j, 0] = count
+    for t in range(1, length):
+        staying = count * (1.0 if lead[j, t] >= 0.0 else runner_up[t])
+        count = staying + paths[j - 1, t - 1] * (runner_up[t] if lead[j, t] >= 0.0 else 1.0)
+        paths[j, t], stayed[j, t] = count, staying / count
+
+
+@kernel
+def forward(model: Parameters, x: Floats, y: Floats, z: Floats, trellis: Trellis) -> float:
+    """Fill in the trellis, and return the log-likelihood. O(T K M)."""
+    states, last = len(model.start), len(x) - 1
+    top = _IMPOSSIBLE
+    for j in range(states):
+        _emit(model, x, y, z, j, trellis)
+        _advance(model, len(x), j, trellis)
+        top = max(top, trellis.best[j, last])
+    total = 0.0
+    for j in range(states):
+        total += trellis.paths[j, last] * math.exp(trellis.best[j, last] - top)
+    return top + math.log(total)
+
+
+@kernel
+def score_sequences(
+    model: Parameters, columns: Floats, bounds: Ints, trellis: Trellis, scores: Floats
+) -> None:
+    """Put the log-likelihood of `columns[:, bounds[i]:bounds[i + 1]]` in `scores[i]`."""
+    for i in range(len(scores)):
+        first, end = bounds[i], bounds[i + 1]
+        x, y, z = columns[0, first:end], columns[1, first:end], columns[2, first:end]
+        scores[i] = forward(model, x, y, z, trellis)
