@@ -136,7 +136,7 @@ def test_geographic_tracks_compare_as_they_lie_on_the_ground(centre, covariance)
     frame, paths = ts.trajectory.LocalFrame(centre), [walk(0), walk(1)]
     on_earth = [ts.Trajectory.from_lonlat(*frame.unproject(*p.T), np.arange(40)) for p in paths]
     expected = ts.distance(*map(planar, paths), covariance=covariance)
-    assert ts.distance(*on_earth, covariance=covariance) == pytest.approx(expected, rel=0.05)
+    assert ts.distance(*on_earth, covariance=covariance) == pytest.approx(expected, rel=1e-3)
 
 
 @pytest.mark.parametrize(

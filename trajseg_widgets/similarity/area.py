@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import Floats
 from ..trajectory import LocalFrame, Trajectory
 
-MAX_CROSSINGS = 500_000
+MAX_CROSSINGS = 200_000
 _SAMPLED_STEPS = 50
 
 

@@ -115,7 +115,8 @@ def equal_share_histogram(track: Trajectory, metric: Metric) -> Floats:
     values = feature_values(track, metric.feature)
     ranks = ((np.arange(_EQUAL_SHARES) + 0.5) * len(values) / _EQUAL_SHARES).astype(np.int64)
     directions = _directions(values.shape[1])
-    centres = [np.sort(values @ direction)[ranks] for direction in directions]
+    columns = np.ascontiguousarray(values.T)
+    centres = [np.sort(np.einsum("i,in", direction, columns))[ranks] for direction in directions]
     return np.concatenate(centres) / (_EQUAL_SHARES * len(directions))
 
 

@@ -61,9 +61,7 @@ def check_size(name: str, value: Any, at_least: int = 1, at_most: int = MAX_SIZE
 
 def spread(observations: Floats) -> float:
     """The root mean square distance from the mean, kept above the coordinates' rounding."""
-    deviations = observations - observations[0]
-    deviations -= np.full(len(deviations), 1 / len(deviations)) @ deviations
-    size = math.sqrt(np.square(deviations).sum() / len(deviations))
+    size = math.sqrt(np.ascontiguousarray(observations.T).var(axis=1).sum())
     return max(size, 1e-9 * np.abs(observations[0]).max(), SMALLEST_SCALE)
 
 
@@ -124,10 +122,10 @@ def _first_guess(
     counts = np.diff(bounds)
     means = np.add.reduceat(observations, bounds[:-1]) / counts[:, None]
     squares = np.square(observations - np.repeat(means, counts, axis=0))
-    # Round Gaussians, so that the fit doesn't depend on which way the axes point. Positions
-    # spread in two directions at most, also when they are Earth-centred.
-    variances = np.add.reduceat(squares, bounds[:-1]).sum(axis=1) / (counts * min(dimensions, 2))
-    variances = np.maximum(variances, variance_floor).reshape(states, mixtures, 1, 1)
+    variances = np.add.reduceat(squares, bounds[:-1]) / counts[:, None]
+    # Round in the plane, so that the fit doesn't depend on which way its axes point.
+    variances[:, :2] = variances[:, :2].mean(axis=1, keepdims=True)
+    variances = np.maximum(variances, variance_floor).reshape(states, mixtures, dimensions, 1)
     start, stay = np.eye(states)[0], np.full(states, 1 - states / length)
     if seed is not None:
         generator = np.random.default_rng(seed)

@@ -97,7 +97,7 @@ def _emit(model: Parameters, x: Floats, y: Floats, z: Floats, j: int, trellis: T
 @kernel(fastmath={"contract"})
 def _advance(model: Parameters, length: int, j: int, trellis: Trellis) -> None:
     """Fill in `best`, `paths`, `lead` and `stayed` for state j, given those of state j - 1."""
-    _, emission, best, paths, lead, stayed, runner_up = trellis
+    _, emission, best, paths, lead, stayed, entered = trellis
     log_stay = _log(model.stay[j])
     score = _log(model.start[j]) + emission[j, 0]
     best[j, 0], lead[j, 0] = score, 0.0
@@ -109,18 +109,22 @@ def _advance(model: Parameters, length: int, j: int, trellis: Trellis) -> None:
             paths[j, t], lead[j, t], stayed[j, t] = 1.0, 0.0, 1.0
         return
     log_enter = _log(1.0 - model.stay[j - 1])
+    # Each recursion keeps to itself only what depends on the step before; the rest vectorises.
     for t in range(1, length):
-        staying, entering = score + log_stay, best[j - 1, t - 1] + log_enter
-        score = max(staying, entering) + emission[j, t]
-        best[j, t], lead[j, t] = score, staying - entering
-    for t in range(length):
-        runner_up[t] = exp_of_negative(-abs(lead[j, t]))
-    count = 1.0
-    paths[j, 0] = count
+        staying = score + (log_stay + emission[j, t])
+        entering = best[j - 1, t - 1] + log_enter + emission[j, t]
+        score = staying if staying > entering else entering
+        best[j, t] = score
     for t in range(1, length):
-        staying = count * (1.0 if lead[j, t] >= 0.0 else runner_up[t])
-        count = staying + paths[j - 1, t - 1] * (runner_up[t] if lead[j, t] >= 0.0 else 1.0)
-        paths[j, t], stayed[j, t] = count, staying / count
+        lead[j, t] = (best[j, t - 1] + log_stay) - (best[j - 1, t - 1] + log_enter)
+        runner_up = exp_of_negative(-abs(lead[j, t]))
+        stayed[j, t] = 1.0 if lead[j, t] >= 0.0 else runner_up
+        entered[t] = paths[j - 1, t - 1] * (runner_up if lead[j, t] >= 0.0 else 1.0)
+    paths[j, 0] = count = 1.0
+    for t in range(1, length):
+        paths[j, t] = count = count * stayed[j, t] + entered[t]
+    for t in range(1, length):
+        stayed[j, t] *= paths[j, t - 1] / paths[j, t]
 
 
 @kernel
