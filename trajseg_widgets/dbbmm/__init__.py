@@ -1,0 +1,30 @@
+"""Segmentation by the dynamic Brownian bridge movement model: chapter 3 of Alewijnse (2013)."""
+
+from .api import penalty_stability, segment_dbbmm
+from .bridges import Bridges, make_bridges
+from .classes import BehaviourClasses, classify_segments
+from .estimators import estimate_variance, window_variance
+from .home_ranges import HomeRange, home_range
+from .result import DbbmmSegmentation
+from .solver import DbbmmSolver
+from .stability import PenaltyStability
+from .trace import Intervals, RowTrace, TableTrace
+
+__all__ = [
+    "BehaviourClasses",
+    "Bridges",
+    "DbbmmSegmentation",
+    "DbbmmSolver",
+    "HomeRange",
+    "Intervals",
+    "PenaltyStability",
+    "RowTrace",
+    "TableTrace",
+    "classify_segments",
+    "estimate_variance",
+    "home_range",
+    "make_bridges",
+    "penalty_stability",
+    "segment_dbbmm",
+    "window_variance",
+]

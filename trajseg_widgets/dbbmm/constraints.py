@@ -1,0 +1,66 @@
+"""Which segments of whole bridges a criterion allows (§3.4)."""
+
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Ints
+from ..criteria import Criterion, StartStopMatrix
+from .bridges import Bridges
+from .rows import StartBlocks, StartRanges, ValidStarts
+
+Constraint = Criterion | Literal["auto"] | None
+
+DEFAULT_BRIDGES = 3
+
+
+def valid_starts(bridges: Bridges, criterion: Constraint) -> ValidStarts:
+    """The starts that each row may have: ranges if the criterion acts as an increasing one."""
+    bounds = bridges.stretch_rows
+    earliest = np.append(0, np.repeat(bounds[:-1], np.diff(bounds)))
+    if criterion is None:
+        return StartRanges(earliest, np.arange(-1, len(bridges)))
+    if isinstance(criterion, Criterion):
+        blocks = _blocks_of_rows(bridges, criterion.matrix(bridges.track), earliest)
+        return _as_ranges(blocks, earliest) or blocks
+    if not (isinstance(criterion, str) and criterion == "auto"):
+        raise TypeError(
+            f'criterion must be "auto", None or a rule such as MinPoints(9), not {criterion!r}.'
+        )
+    if len(bridges) < DEFAULT_BRIDGES:
+        raise ValueError(
+            f"The track is too short: a segment needs {DEFAULT_BRIDGES} bridges, which is "
+            f"{2 * DEFAULT_BRIDGES + 1} fixes, and its {len(bridges.track)} fixes make "
+            f"{len(bridges)}. With criterion=None one bridge is enough."
+        )
+    latest = np.arange(-DEFAULT_BRIDGES, len(bridges) + 1 - DEFAULT_BRIDGES)
+    # A shorter stretch between gaps is one segment, so that it doesn't sink the whole track.
+    latest[bounds[1:]] = np.maximum(latest[bounds[1:]], bounds[:-1])
+    return StartRanges(earliest, latest)
+
+
+def _blocks_of_rows(bridges: Bridges, matrix: StartStopMatrix, earliest: Ints) -> StartBlocks:
+    """Keep the stops and starts of the matrix that are ends of bridges, on one side of any gap."""
+    row_of_stop = np.zeros(len(matrix), np.int64)
+    row_of_stop[bridges.last_fixes] = np.arange(1, len(bridges) + 1)
+    rows = row_of_stop[matrix.block_stops()]
+    kept = np.flatnonzero(rows)
+    rows = rows[kept]
+    starts_before = np.cumsum(np.bincount(bridges.first_fixes + 1, minlength=len(matrix) + 1))
+    firsts = np.maximum(starts_before[matrix.blocks.first[kept]], earliest[rows])
+    lasts = starts_before[matrix.blocks.last[kept] + 1] - 1
+    kept = np.flatnonzero(firsts <= lasts)
+    row_blocks = np.cumsum(np.bincount(rows[kept] + 1, minlength=len(bridges) + 2))
+    return StartBlocks(row_blocks, firsts[kept], lasts[kept])
+
+
+def _as_ranges(blocks: StartBlocks, earliest: Ints) -> StartRanges | None:
+    """SV_i, if no start that was once valid is invalid at a later row with any valid start."""
+    counts = np.diff(blocks.row_blocks)
+    if counts.max() > 1 or (np.diff(blocks.lasts) < 0).any():
+        return None
+    if (blocks.firsts != earliest[counts > 0]).any():
+        return None
+    latest = np.full(len(earliest), -1)
+    latest[counts > 0] = blocks.lasts
+    return StartRanges(earliest, latest)

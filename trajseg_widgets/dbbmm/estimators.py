@@ -1,0 +1,83 @@
+"""The two estimators that the thesis builds on: one variance, and a sliding window."""
+
+import math
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..checks import check_count
+from ..trajectory import Duration, Trajectory
+from .bridges import LocationError, Terms, bridges_from, make_bridges
+from .likelihood import fit_parts, fit_runs
+
+# The most bridges that all windows and their breaks may add up to, which is some minutes' work.
+MOST_WINDOW_WORK = 1e10
+
+
+def estimate_variance(
+    track: Trajectory, location_error: LocationError = 0.0, *, max_gap: Duration | None = None
+) -> float:
+    """The one Brownian variance of greatest likelihood (Horne et al.; §3.1.2). O(n)."""
+    bridges = make_bridges(track, location_error, max_gap)
+    variances, _ = fit_parts(bridges.terms, np.array([0, len(bridges)]))
+    return float(variances[0])
+
+
+def window_variance(
+    track: Trajectory,
+    window: int = 31,
+    margin: int = 11,
+    location_error: LocationError = 0.0,
+    *,
+    max_gap: Duration | None = None,
+) -> Floats:
+    """A Brownian variance for each step, by a sliding window (Kranstauber et al.; §3.1.3).
+
+    Each `window` of fixes takes one variance, or two if a break at least `margin` fixes from its
+    ends lowers the BIC. A step gets the mean over the windows that have it inside their margins,
+    and NaN if there is none, as at the track's ends and beside gaps. O(n × window²).
+    """
+    _check_window(window, margin)
+    track = make_bridges(track, max_gap=max_gap).track
+    stretch = np.searchsorted(track.gaps, np.arange(len(track)))
+    firsts = np.flatnonzero(stretch[: max(len(track) - window + 1, 0)] == stretch[window - 1 :])
+    if len(firsts) == 0:
+        longest = np.bincount(stretch).max()
+        raise ValueError(f"The window has {window} fixes, but the track only {longest} in a row.")
+    if len(firsts) * (window // 2) * (window // 2 - margin + 3) > MOST_WINDOW_WORK:
+        raise ValueError(f"A window of {window} is too long for {len(track):,} fixes.")
+
+    # Every fix is left out once. With even starts before odd ones, a window's bridges are a run.
+    starts = np.arange(len(track) - 2)
+    terms = bridges_from(track, np.append(starts[::2], starts[1::2]), location_error).terms
+    runs = firsts // 2 + firsts % 2 * len(starts[::2])
+    breaks, before, after = _best_breaks(terms, runs, window, margin)
+
+    totals, counts = np.zeros((2, len(track) - 1))
+    for step in range(margin - 1, window - margin):
+        totals[firsts + step] += np.where(step < 2 * breaks, before, after)
+        counts[firsts + step] += 1
+    return np.divide(totals, counts, out=np.full(len(totals), np.nan), where=counts > 0)
+
+
+def _best_breaks(terms: Terms, runs: Ints, window: int, margin: int) -> tuple[Ints, Floats, Floats]:
+    """For each window, the bridges before its break, and the variances before and after it."""
+    size = window // 2
+    before, least = fit_runs(terms, runs, runs + size)
+    after, breaks = before.copy(), np.zeros(len(runs), np.int64)
+    for split in range(margin // 2, size - margin // 2 + 1):
+        left, left_cost = fit_runs(terms, runs, runs + split)
+        right, right_cost = fit_runs(terms, runs + split, runs + size)
+        information = left_cost + right_cost + math.log(window)
+        better = information < least
+        least[better], breaks[better] = information[better], split
+        before[better], after[better] = left[better], right[better]
+    return breaks, before, after
+
+
+def _check_window(window: int, margin: int) -> None:
+    for name, size in (("window", window), ("margin", margin)):
+        if check_count(name, size, at_least=3) % 2 == 0:
+            raise ValueError(f"{name} must be odd, to hold whole bridges, but is {size}.")
+    if window <= 2 * margin:
+        raise ValueError(f"window ({window}) must be more than twice the margin ({margin}).")

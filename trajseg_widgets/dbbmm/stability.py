@@ -1,0 +1,188 @@
+"""The exact stability diagram of the penalty (§3.3.3).
+
+The best segmentation with k segments is the line p ↦ -2 log L + kp, and the optimum at each
+penalty is the lowest line there (Figure 3.8).
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Bools, Floats, Ints
+from ..segmentation import StabilityCurve
+
+if TYPE_CHECKING:
+    from .solver import DbbmmSolver
+
+Range = tuple[float, float]
+
+
+class Line(NamedTuple):
+    """A segmentation's number of segments and its -2 log L."""
+
+    segments: int
+    deviance: float
+
+    def crossing(self, other: "Line") -> float:
+        """The penalty at which both have the same information."""
+        return (other.deviance - self.deviance) / (self.segments - other.segments)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class PenaltyStability(StabilityCurve):
+    """The lower envelope of the lines `line_deviances` + p × `line_counts`, fewest segments first.
+
+    While the diagram is being filled in, `open_edges` marks the edges that may hide more steps.
+    """
+
+    line_counts: Ints
+    line_deviances: Floats
+    open_edges: Bools
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether every step is there."""
+        return not self.open_edges.any()
+
+    @property
+    def knows_most_stable(self) -> bool:
+        """Whether no further solve can change `most_stable`."""
+        if self.is_complete:
+            return True
+        best = self.most_stable
+        rivals = _hidden_breadths(self.edges, self.log_scale)[self.open_edges]
+        breadth = _on_axis(best.high, self.log_scale) - _on_axis(best.low, self.log_scale)
+        return best.segments > self.unsplit_count and bool(rivals.max() < breadth)
+
+    def information_at(self, penalties: ArrayLike) -> Floats:
+        """The height of the lower envelope: the least information at each penalty."""
+        values = np.asarray(penalties, np.float64)
+        counts = self.counts[np.searchsorted(self.edges[1:-1], values, side="right")]
+        return self.line_deviances[np.searchsorted(self.line_counts, counts)] + counts * values
+
+
+def curves_by_penalty(
+    solver: "DbbmmSolver", penalties: Range | None, log_scale: bool
+) -> Iterator[PenaltyStability]:
+    """Solve only where two known lines cross: a lower line is there, or they are neighbours.
+
+    That takes at most two solves a step. Broad steps come first.
+    """
+    low, high = penalties or (solver.penalty_value("bic"), solver.penalty_ceiling)
+    lines = [solver.line_at(low)]
+    yield _curve(solver, lines, lines, penalties or (low, 2 * low), log_scale, is_open=[True])
+    fewest = solver.line_at(high)
+    if fewest.segments < lines[0].segments:
+        lines.append(fewest)
+    # For each line, whether another may lie between it and the one before it.
+    is_open = [False, lines[0].segments - fewest.segments > 1][: len(lines)]
+    while True:
+        shown = penalties or (low, _past_last_crossing(lines, low))
+        curve = _curve(solver, lines, lines, shown, log_scale, is_open, penalties is None)
+        yield curve
+        if not any(is_open):
+            return
+        breadths = _hidden_breadths(_edges(lines, shown), curve.log_scale)
+        place = int(np.argmax(np.where(is_open, breadths[:-1], -1.0)))
+        before, after = lines[place - 1 : place + 1]
+        line = solver.line_at(min(max(before.crossing(after), low), high))
+        is_open[place] = False
+        if after.segments < line.segments < before.segments:
+            lines.insert(place, line)
+            is_open[place : place + 1] = (
+                before.segments - line.segments > 1,
+                line.segments - after.segments > 1,
+            )
+
+
+def curves_by_count(
+    solver: "DbbmmSolver", max_segments: int, penalties: Range | None, log_scale: bool
+) -> Iterator[PenaltyStability]:
+    """The lines for every number of segments up to a bound, and their envelope (Theorem 22).
+
+    At low penalties more segments than that would do better. The diagram is true to the solver, so
+    it begins where that ends.
+    """
+    for lines in solver.lines_by_count(max_segments):
+        envelope = _lower_envelope(lines)
+        low, high = penalties or (solver.penalty_value("bic"), math.inf)
+        if penalties is None and len(envelope) > 1:
+            low = min(low, envelope[0].crossing(envelope[1]) / 2)
+        high = high if penalties else _past_last_crossing(envelope, low)
+        yield _curve(solver, lines, envelope, (low, high), log_scale, [True], penalties is None)
+    while (beyond := solver.line_at(low)).segments > max_segments:
+        beaten_from = min(beyond.crossing(line) for line in envelope)
+        if beaten_from <= low:
+            break
+        low = beaten_from
+    if penalties is None:
+        high = _past_last_crossing(envelope, low)
+    elif low >= high:
+        raise ValueError(
+            f"Every penalty up to {high:g} gives more than max_segments={max_segments} segments."
+        )
+    yield _curve(solver, lines, envelope, (low, high), log_scale, [False], penalties is None)
+
+
+def _lower_envelope(lines: Sequence[Line]) -> list[Line]:
+    """Graham's scan over lines by rising count. The envelope runs from left to right, for p > 0."""
+    hull: list[Line] = []
+    for line in lines:
+        if hull and line.deviance >= hull[-1].deviance:
+            continue
+        while len(hull) > 1 and line.crossing(hull[-1]) >= hull[-1].crossing(hull[-2]):
+            hull.pop()
+        hull.append(line)
+    return hull[::-1]
+
+
+def _past_last_crossing(envelope: Sequence[Line], low: float) -> float:
+    return 2 * max(low, envelope[-1].crossing(envelope[-2]) if len(envelope) > 1 else low)
+
+
+def _edges(envelope: Sequence[Line], shown: Range) -> Floats:
+    counts, deviances = (np.array(column) for column in zip(*envelope, strict=True))
+    crossings = np.clip(-np.diff(deviances) / np.diff(counts), *shown)
+    return np.maximum.accumulate(np.concatenate([shown[:1], crossings, shown[1:]]))
+
+
+def _on_axis(penalties: ArrayLike, log_scale: bool) -> Floats:
+    return np.log(penalties) if log_scale else np.asarray(penalties)
+
+
+def _hidden_breadths(edges: Floats, log_scale: bool) -> Floats:
+    """For each edge, the breadth of the steps on both sides, within which any hidden step lies."""
+    places = np.pad(_on_axis(edges, log_scale), 1, mode="edge")
+    return places[2:] - places[:-2]
+
+
+def _curve(
+    solver: "DbbmmSolver",
+    lines: Sequence[Line],
+    envelope: Sequence[Line],
+    shown: Range,
+    log_scale: bool,
+    is_open: Sequence[bool],
+    ends_at_fewest: bool = False,
+) -> PenaltyStability:
+    """`is_open` tells of each step's left edge, or of all at once."""
+    edges, counts = _edges(envelope, shown), np.array([line.segments for line in envelope])
+    visible = np.flatnonzero(np.diff(edges) > 0)
+    # A step without breadth is left out, and its edge is one with the next.
+    open_before = np.cumsum(np.append(np.broadcast_to(is_open, len(counts)), False))
+    kept_edges = np.append(visible, len(counts))
+    line_counts, line_deviances = (np.array(column) for column in zip(*sorted(lines), strict=True))
+    return PenaltyStability(
+        edges=edges[kept_edges],
+        counts=counts[visible],
+        parameter="penalty",
+        unsplit_count=int(counts[-1]) if ends_at_fewest else solver.unsplit_count,
+        log_scale=log_scale and shown[0] > 0,
+        line_counts=line_counts,
+        line_deviances=line_deviances,
+        open_edges=np.diff(open_before[kept_edges], prepend=0) > 0,
+    )

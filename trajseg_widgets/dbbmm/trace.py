@@ -1,0 +1,198 @@
+"""What the dynamic program held and did at each row (Tables 3.1 and 3.2, Figure 3.7)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Ints
+from ..checks import check_count
+from .likelihood import fit_parts
+from .replay import Replay, Runs
+from .rows import trace_back
+from .sampled_table import sample_variances
+from .tables import SampledTable
+
+if TYPE_CHECKING:
+    from .solver import DbbmmSolver
+
+# The starts that one picture may admit, where each row has to be rebuilt from all of its own.
+PICTURE_WORK = {"compressed": 1_500_000, "sampled": 300_000}
+FEWEST_COLUMNS = 8
+
+
+class Intervals(NamedTuple):
+    """At the variances `edges[k]` .. `edges[k + 1]`, the last segment starts at row `starts[k]`."""
+
+    edges: Floats
+    starts: Ints
+
+    def start_at(self, variances: ArrayLike) -> Ints:
+        """The start of the last segment for each variance."""
+        return self.starts[np.searchsorted(self.edges[1:-1], np.asarray(variances))]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RowTrace:
+    """Row i of OptLastFixed, and the step that made it.
+
+    The step compares the curves of the intervals `before` with the line that appends a segment at
+    row `appended`. Both are taken at that row, since all later bridges add the same to each. If no
+    new start became valid, `appended` is None. Opt_i has the information `optimum`, which is
+    infinite if there is none, and a last segment from row `previous` with `best_variance`.
+    """
+
+    row: int
+    intervals: Intervals
+    information: Callable[[Floats], Floats]
+    before: Intervals
+    extend_information: Callable[[Floats], Floats]
+    appended: int | None
+    append_information: float
+    optimum: float
+    previous: int | None
+    best_variance: float
+
+    @property
+    def width(self) -> int:
+        """w, the number of intervals."""
+        return len(self.intervals.starts)
+
+    @property
+    def fates(self) -> list[str]:
+        """What became of each interval `before`: "extended", "split" or "replaced" by appending."""
+        edges, starts = self.before
+        fates = []
+        for low, high, start in zip(edges[:-1], edges[1:], starts, strict=True):
+            inside = (self.intervals.edges[1:] > low) & (self.intervals.edges[:-1] < high)
+            kept = self.intervals.starts[inside] == start
+            fates.append("extended" if kept.all() else "split" if kept.any() else "replaced")
+        return fates
+
+    @property
+    def merges(self) -> int:
+        """How often appended parts of neighbouring intervals joined."""
+        gone = ~np.isin(self.before.edges[1:-1], self.intervals.edges)
+        return int(np.count_nonzero(gone))
+
+    def to_dataframe(self, variances: ArrayLike | None = None) -> pd.DataFrame:
+        """The intervals (Table 3.2), or with `variances` an entry for each (Table 3.1)."""
+        edges, starts = self.intervals
+        if variances is None:
+            return pd.DataFrame({"low": edges[:-1], "high": edges[1:], "start": starts})
+        values = np.asarray(variances, np.float64)[: None if self.width else 0]
+        start, information = self.intervals.start_at(values), self.information(values)
+        return pd.DataFrame({"variance": values, "start": start, "information": information})
+
+
+class TableTrace:
+    """The rows 1 .. `len(trace)` of a solver's table; row i comes after i bridges.
+
+    For a fixed number of segments it is the table of that number. Making it takes about two
+    solves and O(n) space, and then a row takes O(n / 2048) steps.
+    """
+
+    def __init__(self, solver: "DbbmmSolver", penalty: float, n_segments: int | None) -> None:
+        self.solver, self.bridges, self.penalty = solver, solver.bridges, penalty
+        self._count = None if n_segments is None else n_segments - solver.bridgeless_count
+        recurrence = solver.recurrence
+        filled = solver.fill(penalty) if self._count is None else recurrence.fill_layer(self._count)
+        self._table, self._optima = filled
+        self._starts, self._replay = recurrence.starts, Replay(filled, recurrence.starts)
+        self._constants = np.append(0.0, np.cumsum(2 * np.log(2 * np.pi * self.bridges.weights)))
+        self.method = self._table.method
+        # V: what the sampled table has, or would have in place of the compressed one.
+        self.variances = (
+            self._table.variances
+            if isinstance(self._table, SampledTable)
+            else sample_variances(self.bridges.terms)
+        )
+
+    def __len__(self) -> int:
+        return len(self.bridges)
+
+    def row(self, i: int) -> RowTrace:
+        """Row i, with the step that led to it."""
+        runs = self._starts.of_row(self._checked(i))
+        reached = runs[-1][1] if runs else i
+        is_new = bool(runs) and not any(a <= reached <= b for a, b in self._starts.of_row(i - 1))
+        is_new = is_new and bool(np.isfinite(self._optima.source[reached]))
+        earlier = _without_last(runs) if is_new else runs
+        before = self._row_at(earlier, reached)
+        after = self._row_at(runs, i)
+        path = self.path(i)
+        start = int(path[-2]) if len(path) else None
+        return RowTrace(
+            row=i,
+            intervals=Intervals(*self._table.intervals(after)),
+            information=self._information(after, i, i),
+            before=Intervals(*self._table.intervals(before)),
+            extend_information=self._information(before, reached, i),
+            appended=reached if is_new else None,
+            append_information=(
+                float(self._optima.source[reached]) + self.penalty + self._constant(reached, i)
+                if is_new
+                else np.inf
+            ),
+            optimum=float(self._optima.optimum[i]) + self._constant(i, i),
+            previous=start,
+            best_variance=np.nan if start is None else float(self.path_variances(path[-2:])[0]),
+        )
+
+    def path(self, i: int) -> Ints:
+        """The rows at which the segments of Opt_i meet, or none if there is no Opt_i."""
+        if np.isinf(self._optima.optimum[self._checked(i)]):
+            return np.empty(0, np.int64)
+        if self._count is None:
+            return trace_back(self._optima.previous, i)
+        return self.solver.recurrence.layers(self._count).rows(self._count, i)
+
+    def path_variances(self, rows: Ints) -> Floats:
+        """The best variance between each two of the rows."""
+        if len(rows) == 0:
+            return np.empty(0)
+        estimates, offsets, floor = terms = self.bridges.terms
+        span = slice(rows[0], rows[-1])
+        return fit_parts(type(terms)(estimates[span], offsets[span], floor), rows - rows[0])[0]
+
+    def picture(self, first: int, last: int, columns: int) -> dict[int, Intervals]:
+        """The intervals of at most `columns` rows, spread evenly from `first` to `last`."""
+        rows = self._spread(first, last, check_count("columns", columns, at_least=1))
+        if not self._replay.is_incremental:
+            work = sum(runs[-1][1] - runs[0][0] for runs in map(self._starts.of_row, rows) if runs)
+            affordable = len(rows) * PICTURE_WORK[self.method] // max(work, 1)
+            rows = self._spread(first, last, min(len(rows), max(affordable, FEWEST_COLUMNS)))
+        replay, table = self._replay, self._table
+        return {i: Intervals(*table.intervals(replay.row(self._starts.of_row(i)))) for i in rows}
+
+    def _spread(self, first: int, last: int, count: int) -> list[int]:
+        places = np.linspace(self._checked(first), self._checked(last), min(count, len(self)))
+        return np.unique(places.round().astype(np.int64)).tolist()
+
+    def _row_at(self, runs: Runs, end: int) -> Any:
+        return self._replay.wait(self._replay.row(runs), runs[-1][1] if runs else end, end)
+
+    def _information(self, row: Any, end: int, i: int) -> Callable[[Floats], Floats]:
+        if len(self._table.intervals(row)[1]) == 0:
+            return lambda variances: np.full(np.shape(variances), np.inf)
+        constant = self.penalty + self._constant(end, i)
+        return lambda v: self._table.costs(row, self._optima.source, end, np.asarray(v)) + constant
+
+    def _constant(self, end: int, i: int) -> float:
+        """What the table leaves out up to row `end`, in the stretch of row i."""
+        forced = np.searchsorted(self.solver.forced_breakpoints, self.bridges.last_fixes[i - 1])
+        bridgeless = forced - np.searchsorted(self.bridges.stretch_rows, i)
+        return float(self._constants[end] + self.penalty * bridgeless)
+
+    def _checked(self, i: int) -> int:
+        if not 1 <= check_count("row", i) <= len(self):
+            raise IndexError(f"The table has the rows 1 to {len(self):,}, not {i}.")
+        return i
+
+
+def _without_last(runs: Runs) -> Runs:
+    first, last = runs[-1]
+    return runs[:-1] + ([(first, last - 1)] if last > first else [])
