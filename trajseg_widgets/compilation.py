@@ -1,9 +1,13 @@
 """The one decorator that compiles hot loops. `NUMBA_DISABLE_JIT=1` runs them as plain Python."""
 
+import sys
 from collections.abc import Callable
+from contextvars import ContextVar
+from functools import cache
 from typing import Any, TypeVar, overload
 
 import numba
+from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -12,13 +16,16 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def kernel(function: Function, /) -> Function: ...
 @overload
 def kernel(
-    *, inline: bool = False, fastmath: set[str] | None = None
+    *, inline: bool = False, allocates: bool = True, fastmath: set[str] | None = None
 ) -> Callable[[Function], Function]: ...
-def kernel(function: Any = None, /, *, inline: bool = False, fastmath: Any = None) -> Any:
+def kernel(
+    function: Any = None, /, *, inline: bool = False, allocates: bool = True, fastmath: Any = None
+) -> Any:
     """Compile on first use, keep the result on disk, and release the GIL while running.
 
     `inline` pastes the body into its callers, which lets a function that takes functions be
-    cached. `fastmath` names LLVM flags one by one, since the DP tables hold infinities.
+    cached. A kernel that makes no arrays can say so, and is spared numba's reference counting.
+    `fastmath` names LLVM flags one by one, since the DP tables hold infinities.
     """
     compile_function = numba.njit(
         cache=not inline,
@@ -26,5 +33,32 @@ def kernel(function: Any = None, /, *, inline: bool = False, fastmath: Any = Non
         error_model="numpy",
         inline="always" if inline else "never",
         fastmath=fastmath or False,
+        _nrt=allocates,
     )
     return compile_function if function is None else compile_function(function)
+
+
+COMPILING = "Compiling for this computer, which takes some seconds the first time only…"
+
+
+@cache
+def _print_notice() -> None:
+    print(f"trajseg-widgets: {COMPILING}", file=sys.stderr)
+
+
+# Widgets put their own status line here.
+announce_compiling: ContextVar[Callable[[], None]] = ContextVar("announce", default=_print_notice)
+
+
+class _CompileListener(event.Listener):
+    """Hears of real compilations; loading a kernel from disk is none."""
+
+    def on_start(self, compilation: event.Event) -> None:
+        if compilation.data["dispatcher"].py_func.__module__.startswith(f"{__package__}."):
+            announce_compiling.get()()
+
+    def on_end(self, compilation: event.Event) -> None:
+        """Required by numba; the end needs no notice."""
+
+
+event.register("numba:compile", _CompileListener())

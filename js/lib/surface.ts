@@ -1,0 +1,79 @@
+/** A canvas that fills its parent, is sharp on any screen, and follows the notebook's theme. */
+import { html } from "./dom";
+
+export interface Theme {
+  ink: string;
+  muted: string;
+  grid: string;
+  paper: string;
+  panel: string;
+  accent: string;
+  danger: string;
+  font: string;
+}
+
+function readTheme(element: Element): Theme {
+  const style = getComputedStyle(element);
+  const colour = (name: string) => style.getPropertyValue(`--ts-${name}`);
+  return {
+    ink: colour("ink"),
+    muted: colour("muted"),
+    grid: colour("grid"),
+    paper: colour("paper"),
+    panel: colour("panel"),
+    accent: colour("accent"),
+    danger: colour("danger"),
+    font: `11px ${style.fontFamily}`,
+  };
+}
+
+export class Surface {
+  readonly canvas = html("canvas", { class: "ts-canvas" });
+  readonly context = this.canvas.getContext("2d") as CanvasRenderingContext2D;
+  /** The size in CSS pixels, which are the units to draw in. */
+  width = 0;
+  height = 0;
+  theme!: Theme;
+  private frame = 0;
+
+  /** `parent` gives the size and must be positioned. `draw` starts from a blank canvas. */
+  constructor(
+    private readonly parent: HTMLElement,
+    private readonly draw: (surface: Surface) => void,
+    signal: AbortSignal,
+  ) {
+    parent.append(this.canvas);
+    const resizing = new ResizeObserver(this.redraw);
+    resizing.observe(parent);
+    // The canvas's text colour has a transition, whose end tells that the theme has changed.
+    this.canvas.addEventListener("transitionend", this.redraw);
+    signal.addEventListener("abort", () => {
+      resizing.disconnect();
+      cancelAnimationFrame(this.frame);
+    });
+  }
+
+  /** Draws once before the next frame, however often it is called. */
+  readonly redraw = (): void => {
+    this.frame ||= requestAnimationFrame(() => {
+      this.frame = 0;
+      this.paint();
+    });
+  };
+
+  paint(): void {
+    const { canvas, context, parent } = this;
+    this.width = parent.clientWidth;
+    this.height = parent.clientHeight;
+    if (!this.width || !this.height) return;
+    canvas.width = Math.round(this.width * devicePixelRatio);
+    canvas.height = Math.round(this.height * devicePixelRatio);
+    canvas.style.width = `${this.width}px`;
+    canvas.style.height = `${this.height}px`;
+    context.scale(devicePixelRatio, devicePixelRatio);
+    this.theme = readTheme(canvas);
+    context.font = this.theme.font;
+    context.lineJoin = "round";
+    this.draw(this);
+  }
+}

@@ -1,0 +1,142 @@
+/** What is drawn on and around the track's line. */
+import type { Segments } from "../../lib/data";
+import type { Surface } from "../../lib/surface";
+import { traceRings } from "./backdrop";
+import type { Viewport, World } from "./world";
+
+/** More marks than this would bury the line; they appear on zooming in. */
+const MOST_MARKS = 400;
+const NUMBERED_FIXES = 40;
+
+export class Marks {
+  private readonly context: CanvasRenderingContext2D;
+
+  constructor(
+    private readonly surface: Surface,
+    private readonly world: World,
+    private readonly view: Viewport,
+  ) {
+    this.context = surface.context;
+  }
+
+  at(fix: number): [number, number] {
+    return [this.view.x(this.world.x[fix]), this.view.y(this.world.y[fix])];
+  }
+
+  dot(fix: number, radius: number, fill: string, outline: string, width = 1.2): void {
+    const { context } = this;
+    context.beginPath();
+    context.arc(...this.at(fix), radius, 0, 2 * Math.PI);
+    [context.fillStyle, context.strokeStyle, context.lineWidth] = [fill, outline, width];
+    context.fill();
+    context.stroke();
+  }
+
+  label(fix: number, text: string, colour = this.surface.theme.ink, away = 7): void {
+    const { context } = this;
+    const [x, y] = this.at(fix);
+    const width = context.measureText(text).width;
+    const left = x + away + width < this.view.width ? x + away : x - away - width;
+    [context.strokeStyle, context.fillStyle] = [this.surface.theme.paper, colour];
+    context.lineWidth = 3;
+    context.strokeText(text, left, y - away);
+    context.fillText(text, left, y - away);
+  }
+
+  gaps(): void {
+    const { context } = this;
+    context.save();
+    context.setLineDash([5, 5]);
+    [context.strokeStyle, context.lineWidth, context.lineCap] = ["#8d949b", 1.2, "butt"];
+    context.beginPath();
+    for (const fix of this.world.track.gaps.subarray(0, 10 * MOST_MARKS)) {
+      context.moveTo(...this.at(fix));
+      context.lineTo(...this.at(fix + 1));
+    }
+    context.stroke();
+    context.restore();
+  }
+
+  fixes(colourOf: (fix: number) => string): void {
+    for (const fix of this.visible(this.world.x.keys(), MOST_MARKS / 2)) {
+      this.dot(fix, 2, colourOf(fix), colourOf(fix));
+    }
+  }
+
+  /** Numbers every fix of a track short enough to check by hand; otherwise names its ends. */
+  names(): void {
+    const size = this.world.x.length;
+    if (size <= NUMBERED_FIXES) {
+      for (let fix = 0; fix < size; fix++) this.label(fix, String(fix));
+      return;
+    }
+    const [[x0, y0], [x1, y1]] = [this.at(0), this.at(size - 1)];
+    const together = Math.abs(x1 - x0) < 30 && Math.abs(y1 - y0) < 12;
+    this.label(0, together ? "start, end" : "start");
+    if (!together) this.label(size - 1, "end");
+  }
+
+  breakpoints(fixes: Iterable<number>): void {
+    const { paper, ink } = this.surface.theme;
+    const visible = this.visible(fixes, MOST_MARKS / 2);
+    const radius = visible.length > 40 ? 2 : 3.2;
+    for (const fix of visible) this.dot(fix, radius, paper, ink, radius / 2.5);
+  }
+
+  outliers(fixes: Int32Array): void {
+    const { context } = this;
+    context.beginPath();
+    for (const fix of this.visible(fixes, MOST_MARKS)) {
+      const [x, y] = this.at(fix);
+      for (const side of [-3, 3]) {
+        context.moveTo(x - 3, y - side);
+        context.lineTo(x + 3, y + side);
+      }
+    }
+    [context.strokeStyle, context.lineWidth] = [this.surface.theme.ink, 1.2];
+    context.stroke();
+  }
+
+  disks({ disks, breakpoints, colours, palette }: Segments): void {
+    const { context, world, view } = this;
+    context.lineWidth = 1;
+    for (let at = 0; at < disks.length; at += 4) {
+      const [segment, x, y, radius] = disks.subarray(at, at + 4);
+      const worldY = world.projection.y(y);
+      const pixels = (radius / world.projection.unitLength(worldY)) * view.scale;
+      // A disk too small to see still tells that the animal stopped here.
+      const shown = Math.max(pixels, disks.length > 4 * MOST_MARKS ? 1.5 : 4);
+      const worldX = world.xNear(x, world.x[breakpoints[segment]]);
+      context.beginPath();
+      context.arc(view.x(worldX), view.y(worldY), shown, 0, 2 * Math.PI);
+      context.fillStyle = context.strokeStyle = palette[colours[segment]];
+      context.globalAlpha = pixels < 4 ? 0.9 : 0.16;
+      context.fill();
+      context.globalAlpha = 1;
+      if (pixels >= 4) context.stroke();
+    }
+  }
+
+  contours(contours: Float64Array[]): void {
+    const { context, world, view } = this;
+    const near = world.projection.x(world.track.origin[0]);
+    [context.fillStyle, context.strokeStyle, context.lineWidth] = ["#009e732e", "#009e73", 1.2];
+    for (const rings of contours) {
+      const path = traceRings(rings, world, view, near);
+      context.fill(path, "evenodd");
+      context.stroke(path);
+    }
+  }
+
+  /** The fixes on screen, or none if there are more than `most`. */
+  private visible(fixes: Iterable<number>, most: number): number[] {
+    const [left, top, right, bottom] = this.view.box;
+    const { x, y } = this.world;
+    const found: number[] = [];
+    for (const fix of fixes) {
+      const inside = x[fix] >= left && x[fix] <= right && y[fix] >= top && y[fix] <= bottom;
+      if (inside && found.push(fix) > most) return [];
+    }
+    return found;
+  }
+}

@@ -1,0 +1,104 @@
+/** The browser's side of widgets/segment_table.py, which sorts and sends one page at a time. */
+import type { FixRange } from "../lib/data";
+import { button, html, swatch } from "../lib/dom";
+import { formatNumber } from "../lib/format";
+import { save } from "../lib/model";
+import { onKeys } from "../lib/pointer";
+import { defineView } from "../lib/view";
+import "./table/table.css";
+
+interface Page {
+  columns: { name: string; title: string; text: boolean }[];
+  rows: { segment: number; range: FixRange; cells: string[] }[];
+  number: number;
+  count: number;
+}
+
+interface State {
+  sort_by: string;
+  descending: boolean;
+  page: number;
+  _page: Page | null;
+}
+
+export default defineView<State>(({ model, el, link, watch }) => {
+  const head = html("tr");
+  const body = html("tbody");
+  const position = html("span", { role: "status" });
+  const turn = (by: number) => () => save(model, { page: (model.get("_page")?.number ?? 0) + by });
+  const previous = button("‹", turn(-1), "Previous page");
+  const next = button("›", turn(1), "Next page");
+  const help = html(
+    "span",
+    { class: "ts-help" },
+    "Click a heading to sort, or a row to select it.",
+  );
+  const table = html("table", { class: "ts-table" }, html("thead", {}, head), body);
+  el.append(
+    html("div", { class: "ts-table-scroll" }, table),
+    html("div", { class: "ts-row ts-table-foot" }, help, position, previous, next),
+  );
+
+  const heading = ({ name, title, text }: Page["columns"][number]) => {
+    const sorted = () => model.get("sort_by") === name;
+    const onclick = () =>
+      save(model, { sort_by: name, descending: sorted() && !model.get("descending"), page: 0 });
+    const order = sorted() && (model.get("descending") ? "descending" : "ascending");
+    return html(
+      "th",
+      { class: text && "ts-text", "aria-sort": order },
+      html("button", { onclick }, title),
+    );
+  };
+
+  const row = ({ segment, range, cells }: Page["rows"][number], { columns }: Page) => {
+    const select = () => link.select(range);
+    const light = (range: FixRange | null) => () => {
+      link.hover = range && { range };
+    };
+    const element = html(
+      "tr",
+      { tabindex: 0, onclick: select, onpointerenter: light(range), onpointerleave: light(null) },
+      ...cells.map((cell, column) =>
+        html("td", { class: columns[column].text && "ts-text" }, cell),
+      ),
+    );
+    element.cells[0].prepend(swatch("none"));
+    element.dataset.segment = String(segment);
+    const focus = (sibling: Element | null) => (sibling as HTMLElement | null)?.focus();
+    onKeys(element, {
+      Enter: select,
+      ArrowUp: () => focus(element.previousElementSibling),
+      ArrowDown: () => focus(element.nextElementSibling),
+    });
+    return element;
+  };
+
+  const mark = () => {
+    const { selected, hover, segments } = link;
+    table.classList.toggle("ts-stale", link.problem !== "");
+    model.get("_page")?.rows.forEach(({ segment, range: [first, last] }, index) => {
+      const element = body.rows[index];
+      const fix = hover?.fix ?? -1;
+      element.classList.toggle("ts-lit", first <= fix && fix < last);
+      element.ariaSelected = String(!!selected && first < selected[1] && selected[0] < last);
+      const dot = element.querySelector(".ts-swatch") as HTMLElement;
+      dot.style.background = segments?.palette[segments.colours[segment]] ?? "none";
+    });
+  };
+
+  watch(["_page"], () => {
+    const page = model.get("_page");
+    const focused = [...head.children].findIndex((cell) => cell.contains(document.activeElement));
+    head.replaceChildren(...(page?.columns.map(heading) ?? []));
+    head.children[focused]?.querySelector("button")?.focus();
+    body.replaceChildren(...(page?.rows.map((each) => row(each, page)) ?? []));
+    position.textContent = page
+      ? `Page ${formatNumber(page.number + 1)} of ${formatNumber(page.count)}`
+      : "No segments yet";
+    previous.disabled = !page?.number;
+    next.disabled = !page || page.number + 1 >= page.count;
+    mark();
+  });
+  link.on(["selected", "hover", "segments", "problem"], mark);
+});

@@ -1,0 +1,1 @@
+"""What widgets and static figures share: the palette, and data prepared for drawing."""

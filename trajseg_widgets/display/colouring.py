@@ -1,0 +1,142 @@
+"""Which colour each segment gets, and the key to those colours."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Ints
+from ..criteria import CriteriaSegmentation
+from ..dbbmm import DbbmmSegmentation, classify_segments
+from ..segmentation import GAP, Segmentation
+from ..trajectory import Trajectory
+from ..trajectory.units import format_number
+from .palette import CATEGORIES, ramp, state_colours
+
+UNCOLOURED = 255
+RAMP_SIZE = 32
+MOST_LABELS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    """From `breakpoints[k]` to the next, a track has the colour `palette[colours[k]]`.
+
+    `legend` names each colour, or the two ends of a ramp. Gaps are `UNCOLOURED`.
+    """
+
+    title: str
+    breakpoints: Ints
+    colours: Ints
+    palette: tuple[str, ...]
+    legend: tuple[str, ...]
+    is_ramp: bool = False
+
+
+def _band(
+    result: Segmentation,
+    title: str,
+    colours: Ints,
+    palette: tuple[str, ...],
+    legend: tuple[str, ...],
+) -> Band:
+    colours = np.where((result.state_codes == GAP) | (colours < 0), UNCOLOURED, colours)
+    return Band(title, result.breakpoints, colours, palette, legend, len(palette) == RAMP_SIZE)
+
+
+def state_palette(result: Segmentation) -> tuple[str, ...]:
+    """The colour of each of the result's states."""
+    if isinstance(result, DbbmmSegmentation):
+        return ramp(len(result.state_names))  # Behaviour classes are in order of variance.
+    states = result.graph.states if isinstance(result, CriteriaSegmentation) else {}
+    return state_colours(result.state_names, {name: s.colour for name, s in states.items()})
+
+
+def _by_state(result: Segmentation) -> Band:
+    return _band(result, "state", result.state_codes, state_palette(result), result.state_names)
+
+
+def _by_segment(result: Segmentation) -> Band:
+    palette = CATEGORIES[:4]
+    return _band(result, "segment", np.arange(len(result)) % len(palette), palette, ())
+
+
+def _by_variance(result: DbbmmSegmentation) -> Band:
+    low, high = variance_range(result)
+    logs = np.log(np.clip(result.variances, low, high) / low)
+    share = logs / np.log(high / low) if high > low else logs + 0.5
+    colours = np.nan_to_num(np.rint(share * (RAMP_SIZE - 1)), nan=-1).astype(np.int64)
+    legend = format_number(low), f"{format_number(high)} {result.variance_unit}"
+    return _band(result, "variance", colours, ramp(RAMP_SIZE), legend)
+
+
+def variance_range(result: DbbmmSegmentation) -> tuple[float, float]:
+    """The variances worth telling apart. One at the floor would squeeze all the others together."""
+    variances = result.variances[np.isfinite(result.variances)]
+    moving = variances[variances > 1.01 * result.variance_floor]
+    if len(moving) in (0, len(variances)):
+        return float(variances.min()), float(variances.max())
+    return float(max(variances.min(), moving.min() / 10)), float(variances.max())
+
+
+def _by_class(result: DbbmmSegmentation) -> Band:
+    classed = result if len(result.state_names) > 1 else classify_segments(result).segmentation
+    return _band(result, "class", classed.state_codes, state_palette(classed), classed.state_names)
+
+
+def _by_outliers(result: CriteriaSegmentation) -> Band:
+    most = max(int(result.outliers.max()), 1)
+    colours = np.ceil(result.outliers * (RAMP_SIZE - 1) / most).astype(np.int64)
+    return _band(result, "outliers", colours, ramp(RAMP_SIZE), ("0", f"{most:,}"))
+
+
+COLOURINGS: dict[str, Callable[..., Band]] = {
+    "state": _by_state,
+    "segment": _by_segment,
+    "variance": _by_variance,
+    "class": _by_class,
+    "outliers": _by_outliers,
+}
+COLOUR_BY = ("auto", *COLOURINGS)
+
+
+def colourings_of(result: Segmentation) -> list[str]:
+    """The colourings that suit a result, the most telling first."""
+    if isinstance(result, DbbmmSegmentation):
+        is_classed = len(result.state_names) > 1
+        return ["class", "variance", "segment"] if is_classed else ["variance", "class", "segment"]
+    plain = ["state", "segment"] if len(result.state_names) > 1 else ["segment", "state"]
+    return [*plain, "outliers"] if isinstance(result, CriteriaSegmentation) else plain
+
+
+def colour_segments(result: Segmentation, by: str = "auto") -> Band:
+    """Colour by `by` if that suits the result, and otherwise in the way that suits it best."""
+    suitable = colourings_of(result)
+    return COLOURINGS[by if by in suitable else suitable[0]](result)
+
+
+def segment_values(result: Segmentation) -> tuple[str, str, Floats]:
+    """The name, unit and values of the number that the solver fitted to each segment, if any."""
+    if isinstance(result, DbbmmSegmentation):
+        return "variance", result.variance_unit, result.variances
+    return "", "", np.empty(0)
+
+
+def label_columns(track: Trajectory) -> list[str]:
+    """The recorded text columns with few enough values to be labels of behaviour."""
+    text = track.attributes.select_dtypes(exclude=["number", "datetime", "datetimetz", "bool"])
+    sample = text.iloc[:: max(1, len(text) // 5_000)].astype("string")
+    return [name for name in sample if 2 <= sample[name].nunique() <= MOST_LABELS]
+
+
+def label_band(track: Trajectory, column: str, result: Segmentation | None = None) -> Band:
+    """A recorded column's labels. One that names a state of `result` has that state's colour."""
+    codes, labels = pd.factorize(track.attributes[column].astype("string"), sort=True)
+    if len(labels) >= UNCOLOURED:
+        raise ValueError(f"{column!r} has {len(labels):,} values, too many to be labels.")
+    taken = dict(zip(result.state_names, state_palette(result), strict=True)) if result else {}
+    palette = state_colours(list(labels), taken if taken.keys() & set(labels) else None)
+    starts = np.flatnonzero(np.append(True, codes[1:] != codes[:-1]))
+    colours = np.where(codes[starts] < 0, UNCOLOURED, codes[starts])
+    return Band("Given", np.append(starts, len(track) - 1), colours, palette, tuple(labels))

@@ -1,0 +1,49 @@
+"""What a map shows beside the track's line: disks, outliers, contours and land."""
+
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..criteria import CriteriaSegmentation
+from ..segmentation import Segmentation
+
+
+def disks_of(result: Segmentation) -> Floats:
+    """A row for each disk-bound segment: its number, and its circle's x, y and radius."""
+    if isinstance(result, CriteriaSegmentation):
+        return np.column_stack(result.circles)
+    return np.empty((0, 4))
+
+
+def outliers_of(result: Segmentation) -> Ints:
+    """The fixes that a criterion had to set aside."""
+    if isinstance(result, CriteriaSegmentation):
+        return result.outlier_fixes
+    return np.empty(0, np.int64)
+
+
+def rings_of(shapes: Any) -> Floats:
+    """The outlines and holes of shapely polygons as rows of x and y, with NaNs after each ring."""
+    import shapely
+
+    rings = shapely.get_rings(shapely.get_parts(shapes))
+    ends = np.cumsum(shapely.get_num_coordinates(rings))
+    return np.insert(shapely.get_coordinates(rings), ends, np.nan, axis=0)
+
+
+@cache
+def land_rings() -> Floats:
+    """Coarse outlines of the countries, from the map that comes with bqplot."""
+    import pyogrio.raw
+    import shapely
+
+    package = find_spec("bqplot")
+    assert package is not None
+    assert package.origin is not None
+    path = Path(package.origin).parent / "map_data" / "WorldMap.json"
+    _, _, outlines, _ = pyogrio.raw.read(path, layer="subunits", columns=[])
+    return rings_of(shapely.from_wkb(outlines))

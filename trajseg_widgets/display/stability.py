@@ -1,0 +1,48 @@
+"""A stability curve, and the lines of Figure 3.8, as points to draw."""
+
+import numpy as np
+
+from ..arrays import Floats
+from ..dbbmm import PenaltyStability
+from ..segmentation import NO_SEGMENTATION, StabilityCurve
+
+MOST_LINES = 24
+LINE_POINTS = 120
+
+
+def staircase(curve: StabilityCurve) -> tuple[Floats, Floats]:
+    """The corners of the step function, with NaN where there is no segmentation."""
+    edges, counts = curve.runs()
+    heights = np.where(counts == NO_SEGMENTATION, np.nan, counts)
+    return np.repeat(edges, 2)[1:-1], np.repeat(heights, 2)
+
+
+def impossible_ranges(curve: StabilityCurve) -> Floats:
+    """A row of low and high for each range with no segmentation."""
+    edges, counts = curve.runs()
+    return np.column_stack([edges[:-1], edges[1:]])[counts == NO_SEGMENTATION]
+
+
+def count_axis(curve: StabilityCurve) -> tuple[float, float, bool]:
+    """The limits of the axis of counts, and whether they span enough to need logarithms."""
+    most = max(int(curve.counts.max()), 1)
+    fewest = int(curve.counts[curve.counts > 0].min(initial=most))
+    if most > 20 * fewest:
+        return 0.8 * fewest, 1.3 * most, True
+    return 0.0, 1.1 * most + 0.5, False
+
+
+def envelope_lines(curve: PenaltyStability) -> tuple[Floats, Floats, Floats]:
+    """Penalties, the information of some lines at each (a row a line), and of the envelope.
+
+    The information counts from that of the fewest segments at no penalty, as only differences
+    matter. Of many lines, those spread evenly by the logarithm of their count are kept.
+    """
+    spacing = np.geomspace if curve.log_scale else np.linspace
+    penalties = spacing(curve.edges[0], curve.edges[-1], LINE_POINTS)
+    total, zero = len(curve.line_counts), curve.line_deviances[0]
+    kept = np.arange(total)
+    if total > MOST_LINES:
+        kept = np.unique(np.geomspace(1, total, MOST_LINES).round().astype(np.int64) - 1)
+    lines = curve.line_deviances[kept, None] + curve.line_counts[kept, None] * penalties
+    return penalties, lines - zero, curve.information_at(penalties) - zero

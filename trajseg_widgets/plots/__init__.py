@@ -1,0 +1,5 @@
+"""Static figures for publication. Each returns a matplotlib `Figure`: call its `savefig`."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,13 @@
+from .data_panel import DataPanel as DataPanel
+from .explorer import Explorer as Explorer
+from .explorer import explore as explore
+from .export_panel import ExportPanel as ExportPanel
+from .graph_editor import GraphEditor as GraphEditor
+from .inspector import TableInspector as TableInspector
+from .link import Link as Link
+from .matrix_view import MatrixView as MatrixView
+from .segment_table import SegmentTable as SegmentTable
+from .similarity_view import SimilarityView as SimilarityView
+from .stability_diagram import StabilityDiagram as StabilityDiagram
+from .timeline import Timeline as Timeline
+from .track_map import TrackMap as TrackMap

@@ -1,0 +1,86 @@
+"""The small model through which views are linked."""
+
+from typing import Any
+
+import ipywidgets
+import traitlets
+
+from ..display.colouring import COLOUR_BY, colour_segments
+from ..segmentation import NoSegmentation, Segmentation
+from ..trajectory import Trajectory
+from .payloads import segments_payload, track_payload
+
+
+class Link(ipywidgets.Widget):
+    """What linked views have in common. Read, set or `observe` any of it.
+
+    `selected` is the first and last fix of a range, and `current_fix` the fix last clicked.
+    Setting `segmentation` sets `track` too. While `problem` holds a text, the newest setting has
+    no result, and views grey the last good one.
+    """
+
+    track = traitlets.Instance(Trajectory, allow_none=True)
+    segmentation = traitlets.Instance(Segmentation, allow_none=True)
+    colour_by = traitlets.Enum(COLOUR_BY, default_value="auto")
+    selected = traitlets.Tuple(
+        traitlets.CInt(), traitlets.CInt(), default_value=None, allow_none=True
+    ).tag(sync=True)
+    current_fix = traitlets.CInt(None, allow_none=True).tag(sync=True)
+    problem = traitlets.Unicode().tag(sync=True)
+    problem_fix = traitlets.CInt(None, allow_none=True).tag(sync=True)
+
+    _track = traitlets.Any().tag(sync=True)
+    _segments = traitlets.Any().tag(sync=True)
+
+    def __init__(self, source: Segmentation | Trajectory | None = None) -> None:
+        if not isinstance(source, Segmentation | Trajectory | None):
+            raise TypeError(
+                f"A view shows a Trajectory, a Segmentation or a Link, not {type(source).__name__}."
+            )
+        super().__init__()
+        if isinstance(source, Segmentation):
+            self.segmentation = source
+        else:
+            self.track = source
+
+    def show_problem(self, error: Exception) -> None:
+        """Explain in place why the newest setting has no result."""
+        with self.hold_sync():
+            self.problem_fix = error.furthest_fix if isinstance(error, NoSegmentation) else None
+            self.problem = str(error) or type(error).__name__
+
+    @traitlets.validate("selected", "current_fix")
+    def _check_fixes(self, proposal: Any) -> Any:
+        value, size = proposal.value, len(self.track or ())
+        fixes = list(value) if isinstance(value, tuple) else [value]
+        if value is not None and not 0 <= fixes[0] <= fixes[-1] < size:
+            raise traitlets.TraitError(
+                f"{proposal.trait.name} must lie, in order, in fixes 0 to {size - 1}, not {value}."
+            )
+        return value
+
+    @traitlets.observe("track")
+    def _send_track(self, change: Any) -> None:
+        with self.hold_sync():
+            if self.segmentation is not None and self.segmentation.track is not self.track:
+                self.segmentation = None
+            self.selected = self.current_fix = self.problem_fix = None
+            self.problem = ""
+            self._track = None if self.track is None else track_payload(self.track)
+
+    @traitlets.observe("segmentation", "colour_by")
+    def _send_segments(self, change: Any) -> None:
+        result = self.segmentation
+        with self.hold_sync():
+            if result is not None:
+                self.track = result.track
+            if change.name == "segmentation":
+                self.problem, self.problem_fix = "", None
+            self._segments = (
+                None
+                if result is None
+                else segments_payload(result, colour_segments(result, self.colour_by))
+            )
+
+    def _repr_keys(self) -> list[str]:
+        return ["track", "segmentation", "selected", "current_fix"]

@@ -1,0 +1,127 @@
+"""Background work that gives way to the newest request."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from ..compilation import COMPILING, announce_compiling
+
+Result = TypeVar("Result")
+
+# A running job gets this many seconds to finish before a newer one starts beside it. Until then
+# its result is still shown, which is what makes a drag live.
+PATIENCE = 1.0
+MOST_THREADS = 2
+
+# One lock for all workers: a delivery may set traits whose observers submit to another worker.
+_turn = threading.Condition()
+
+
+@dataclass
+class _Request:
+    produce: Callable[[], Iterable[Any]]
+    deliver: Callable[[Any], None]
+    fail: Callable[[Exception], None]
+    started: float = 0.0
+
+
+class Worker:
+    """Runs one widget's jobs off the kernel's thread. Requests that never got to start are dropped.
+
+    `report` is told `WORKING`, `COMPILING`, or "" when the newest request is done.
+    """
+
+    WORKING = "Working…"
+
+    def __init__(self, report: Callable[[str], None] = lambda activity: None) -> None:
+        self._report = report
+        self._waiting: _Request | None = None
+        self._running: _Request | None = None
+        self._threads = 0
+        self._delivering = False
+
+    def submit(
+        self,
+        job: Callable[[], Result],
+        deliver: Callable[[Result], None],
+        fail: Callable[[Exception], None],
+    ) -> None:
+        """Pass the job's result to `deliver`, or its error to `fail`. Both must be quick."""
+        self.stream(lambda: [job()], deliver, fail)
+
+    def stream(
+        self,
+        produce: Callable[[], Iterable[Result]],
+        deliver: Callable[[Result], None],
+        fail: Callable[[Exception], None],
+    ) -> None:
+        """Deliver ever better results, and stop asking for more once there is a newer request."""
+        with _turn:
+            self._waiting = _Request(produce, deliver, fail)
+            self._report(self.WORKING)
+            if self._threads < MOST_THREADS:
+                self._threads += 1
+                threading.Thread(target=self._serve, name="trajseg-worker", daemon=True).start()
+
+    def cancel(self) -> None:
+        """Deliver nothing more of what was asked so far."""
+        with _turn:
+            self._waiting = self._running = None
+            self._report("")
+            _turn.notify_all()
+
+    def wait(self) -> None:
+        """Block until the newest request is delivered. An observer of a delivery needn't wait."""
+        with _turn:
+            _turn.wait_for(lambda: self._delivering or not (self._waiting or self._running))
+
+    def _serve(self) -> None:
+        announce_compiling.set(lambda: self._report(COMPILING))
+        while request := self._take():
+            try:
+                self._run(request)
+            except Exception:
+                logging.getLogger(__name__).exception("A widget could not show its result.")
+            with _turn:
+                if self._running is request:
+                    self._running = None
+                if self._running is None and self._waiting is None:
+                    self._report("")
+                _turn.notify_all()
+
+    def _take(self) -> _Request | None:
+        with _turn:
+            while self._waiting and self._running:
+                remaining = self._running.started + PATIENCE - time.monotonic()
+                if remaining <= 0:
+                    break
+                _turn.wait(remaining)
+            request, self._waiting = self._waiting, None
+            if request is None:
+                self._threads -= 1
+            else:
+                request.started, self._running = time.monotonic(), request
+            return request
+
+    def _run(self, request: _Request) -> None:
+        try:
+            for result in request.produce():
+                if not self._hand_over(request, request.deliver, result):
+                    return
+        except Exception as error:
+            self._hand_over(request, request.fail, error)
+
+    def _hand_over(self, request: _Request, receive: Callable[[Any], None], outcome: Any) -> bool:
+        """Pass on an outcome unless its request was dropped. Return whether more is wanted."""
+        with _turn:
+            if self._running is not request:
+                return False
+            self._delivering = True
+            try:
+                receive(outcome)
+            finally:
+                self._delivering = False
+            return self._waiting is None
