@@ -24,6 +24,13 @@ class WindowCriterion(AttributeCriterion):
     The rule must be decreasing, unless the class sets `monotonicity = Monotonicity.INCREASING`.
     """
 
+    def __init_subclass__(cls) -> None:
+        # Values set in __init__ would take no part in equality, so the cache would mix rules up.
+        if "__init__" in vars(cls):
+            raise TypeError(
+                f"Give {cls.__name__} fields with @dataclass(frozen=True), not __init__."
+            )
+
     @abstractmethod
     def accepts(self, values: SortedList) -> bool:
         """Whether a segment with these values, at least one, is valid."""

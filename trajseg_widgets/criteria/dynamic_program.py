@@ -51,12 +51,12 @@ def compute_table(problem: Problem) -> Table:
         np.empty((states + 1, fixes, problem.steps.shape[2]), np.int64),
         np.empty((states + 1, fixes), np.int16),
     )
-    trees = np.zeros((states, 2 << (fixes - 1).bit_length()), np.int32)
+    trees = np.zeros((states, 2 << (fixes - 1).bit_length()), np.int64)
     _fill_table(problem, table, trees)
     return table
 
 
-@kernel
+@kernel(allocates=False)
 def _better_start(costs: Ints, state: int, a: int, b: int, prefer_longest: bool) -> int:
     for part in range(costs.shape[2]):
         if costs[state, a, part] != costs[state, b, part]:
@@ -64,8 +64,8 @@ def _better_start(costs: Ints, state: int, a: int, b: int, prefer_longest: bool)
     return min(a, b) if prefer_longest else max(a, b)
 
 
-@kernel
-def _fill_table(problem: Problem, table: Table, trees: Indices) -> None:
+@kernel(allocates=False)
+def _fill_table(problem: Problem, table: Table, trees: Ints) -> None:
     (offsets, firsts, lasts), prefers_longest, steps, fresh = problem
     starts, costs, previous = table
     outside, leaves, stretch_start = len(starts), trees.shape[1] // 2, 0
@@ -82,8 +82,8 @@ def _fill_table(problem: Problem, table: Table, trees: Indices) -> None:
                     pair = _better_start(
                         costs,
                         state,
-                        np.int64(trees[state, low]),
-                        np.int64(trees[state, high]),
+                        trees[state, low],
+                        trees[state, high],
                         longest,
                     )
                     best = (
@@ -117,7 +117,7 @@ def _fill_table(problem: Problem, table: Table, trees: Indices) -> None:
             node, best = leaves + stop, stop
             trees[state, node] = best
             while node & 1 and node > 1:
-                sibling = np.int64(trees[state, node - 1])
+                sibling = trees[state, node - 1]
                 best = _better_start(costs, state, sibling, best, prefers_longest[state])
                 node >>= 1
                 trees[state, node] = best
@@ -130,7 +130,7 @@ def retrieve_segments(table: Table, stop: int) -> tuple[Ints, Ints]:
     return breakpoints[: count + 1][::-1].copy(), codes[:count][::-1].copy()
 
 
-@kernel
+@kernel(allocates=False)
 def _walk_back(table: Table, stop: int, breakpoints: Ints, codes: Ints) -> int:
     outside = following = len(table.starts)
     count = 0

@@ -54,7 +54,7 @@ class Extent(Criterion):
 
 @dataclass(frozen=True, repr=False)
 class _Duration(Extent):
-    duration: Duration = parameter(Kind.DURATION)  # noqa: RUF009
+    duration: Duration = parameter(Kind.DURATION)
 
     def total_and_bound(self, track: Trajectory) -> tuple[Floats, float]:
         return track.time, track.to_time_units(self.duration)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Bools, Ints
 from .criterion import SLACK
 from .judged import JudgedValues
 from .matrix import StartStopMatrix
@@ -18,6 +18,10 @@ Sweep = Callable[[Ints, int], Ints]
 # passes over a track that is longer still.
 MAX_SWEPT_VALUES = 100_000_000
 MAX_PASSES = 100
+
+# While more than a few clauses are left, this many rounds go to finding some that can be skipped.
+FEW_CLAUSES = 24
+PROBING_ROUNDS = 40
 
 
 class Clauses(NamedTuple):
@@ -47,47 +51,51 @@ def fraction_matrix(
 ) -> StartStopMatrix:
     """The union of the clauses, sweeping each only where it can still add a segment.
 
-    More outliers allow longer windows. So a strict clause proves lengths valid for all the looser
-    ones, a loose clause rules lengths out for all the stricter ones, and taking clauses from both
-    ends in turn leaves few undecided.
+    More outliers allow longer windows. So a loose clause rules lengths out for all the stricter
+    ones, and a strict clause proves lengths valid for all the looser ones.
     """
     size = len(judged.values)
-    positions = np.arange(size)
-    longest = sweep(positions, int(clauses.outliers[0]))
+    ends = np.arange(1, size + 1)
+    longest = sweep(ends - 1, int(clauses.outliers[0]))
     matrix = judged.matrix(longest)
-    # Of the windows that end at each value, those of these lengths are undecided.
-    low, high = positions + 2 - longest, positions + 1
-    strictest, loosest, take_loosest = 1, len(clauses.outliers) - 1, True
-    swept, limit = 0, max(MAX_SWEPT_VALUES, MAX_PASSES * size)
+    # Of the windows that end at each value, those of `low` to `high` values are undecided.
+    low, high = ends - longest + 1, ends.copy()
+    strictest, loosest, take_loosest = 1, len(clauses.outliers) - 1, False
+    rounds, swept, limit = 0, 0, max(MAX_SWEPT_VALUES, MAX_PASSES * size)
     while strictest <= loosest:
         np.maximum(low, clauses.shortest[strictest], out=low)
         np.minimum(high, clauses.longest[loosest], out=high)
         undecided = low <= high
         if not undecided.any():
             break
-        strictest = int(np.searchsorted(clauses.longest, low[undecided].min()))
-        loosest = int(np.searchsorted(clauses.longest, high[undecided].max()))
+        left_before = loosest - strictest + 1
+        strictest = int(np.searchsorted(clauses.longest, low.min(where=undecided, initial=size)))
+        loosest = int(np.searchsorted(clauses.longest, high.max(where=undecided, initial=0)))
+        left = loosest - strictest + 1
+
+        # Probing changes ends when one stops skipping, and looks beyond the clause's own lengths.
+        probing = rounds < PROBING_ROUNDS and left > FEW_CLAUSES
+        take_loosest = not (probing and rounds) or take_loosest == (left < left_before)
+        margin = 2 if probing else 1
         clause = loosest if take_loosest else strictest
         outliers, fewest, most = (int(column[clause]) for column in clauses)
-        in_doubt = undecided & (low <= most) & (high >= fewest)
-        needed = _covered_by_windows(np.where(in_doubt, np.minimum(high, most), 0))
-        longest = _sweep_runs(sweep, needed, outliers, size)
+        in_doubt = undecided & (low <= most * margin) & (high >= fewest // margin)
+        needed = _covered_by_windows(np.minimum(high, most * margin) * in_doubt)
+        longest, is_exact = _sweep_runs(sweep, needed, outliers, size)
         matrix |= judged.matrix(longest, fewest)
         if take_loosest:
-            np.minimum(high, positions + 1 - longest, out=high, where=in_doubt)
+            np.minimum(high, ends - longest, out=high, where=is_exact | in_doubt)
             loosest -= 1
         else:
-            np.maximum(low, positions + 2 - longest, out=low)
+            np.maximum(low, ends - longest + 1, out=low)
             strictest += 1
-        take_loosest = not take_loosest
 
-        # The union is a pass too, at about a fifth of the cost. Early rounds skip the most
-        # clauses, so the forecast is believed only after a few.
-        cost = len(needed) + (size + matrix.block_count) // 10
-        swept += cost
-        if swept > limit / 16 and swept + cost * (loosest - strictest + 1) > limit:
+        # The union is a pass too, though a cheap one.
+        cost = len(needed) + (size + matrix.block_count) // 8
+        rounds, swept = rounds + 1, swept + cost
+        if (not probing or swept > limit / 10) and swept + cost * (left - 1) > limit:
             raise ValueError(
-                f"{name} needs {loosest - strictest + 1:,} more passes over {size:,} values, "
+                f"{name} needs up to {left:,} more passes over {size:,} values, "
                 f"past the limit of {limit:,} values in all. Give it tolerance=0.1 or more, "
                 "which varies the fraction by that share of itself and needs few passes."
             )
@@ -101,10 +109,13 @@ def _covered_by_windows(lengths: Ints) -> Ints:
     return np.flatnonzero(earliest <= positions)
 
 
-def _sweep_runs(sweep: Sweep, needed: Ints, outliers: int, size: int) -> Ints:
-    """The longest valid windows inside each run of `needed` positions, and empty ones elsewhere."""
-    run_starts = np.maximum.accumulate(np.where(np.diff(needed, prepend=-2) > 1, needed, 0))
-    lengths = np.arange(1, len(needed) + 1) - sweep(needed, outliers)
-    longest = np.arange(1, size + 1)
-    longest[needed] = np.maximum(needed + 1 - lengths, run_starts)
-    return longest
+def _sweep_runs(sweep: Sweep, needed: Ints, outliers: int, size: int) -> tuple[Ints, Bools]:
+    """The longest valid windows inside each run of `needed` positions, and empty ones elsewhere.
+
+    Also tells which of them are exact, and not cut short by their run's start.
+    """
+    run_starts = np.maximum.accumulate(needed * (np.diff(needed, prepend=-2) > 1))
+    starts = needed - np.arange(len(needed)) + sweep(needed, outliers)
+    longest, is_exact = np.arange(1, size + 1), np.zeros(size, np.bool_)
+    longest[needed], is_exact[needed] = np.maximum(starts, run_starts), starts > run_starts
+    return longest, is_exact

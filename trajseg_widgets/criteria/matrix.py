@@ -143,7 +143,7 @@ def _trimmed(blocks: Blocks) -> StartStopMatrix:
     return StartStopMatrix(Blocks(offsets, first[: offsets[-1]].copy(), last[: offsets[-1]].copy()))
 
 
-@kernel
+@kernel(allocates=False)
 def _fill_ranges(first: Ints, last: Ints, out: Blocks) -> None:
     count = 0
     for stop in range(len(first)):
@@ -153,7 +153,7 @@ def _fill_ranges(first: Ints, last: Ints, out: Blocks) -> None:
         out.offsets[stop + 1] = count
 
 
-@kernel
+@kernel(allocates=False)
 def _intersect(left: Blocks, right: Blocks, out: Blocks) -> None:
     count = 0
     for stop in range(len(out.offsets) - 1):
@@ -169,7 +169,7 @@ def _intersect(left: Blocks, right: Blocks, out: Blocks) -> None:
         out.offsets[stop + 1] = count
 
 
-@kernel
+@kernel(allocates=False)
 def _unite(left: Blocks, right: Blocks, out: Blocks) -> None:
     count = a = b = 0
     for stop in range(len(out.offsets) - 1):
@@ -189,7 +189,7 @@ def _unite(left: Blocks, right: Blocks, out: Blocks) -> None:
         out.offsets[stop + 1] = count
 
 
-@kernel
+@kernel(allocates=False)
 def _complement(blocks: Blocks, out: Blocks) -> None:
     count = 0
     for stop in range(len(out.offsets) - 1):
@@ -203,7 +203,7 @@ def _complement(blocks: Blocks, out: Blocks) -> None:
         out.offsets[stop + 1] = count
 
 
-@kernel
+@kernel(allocates=False)
 def _look_up(blocks: Blocks, pairs: Ints, valid: Bools) -> None:
     for pair in range(len(valid)):
         start, stop = pairs[0, pair], pairs[1, pair]
@@ -217,7 +217,7 @@ def _look_up(blocks: Blocks, pairs: Ints, valid: Bools) -> None:
         valid[pair] = low < blocks.offsets[stop + 1] and blocks.first[low] <= start
 
 
-@kernel
+@kernel(allocates=False)
 def _find_furthest_stops(blocks: Blocks, next_open: Ints, stops: Ints) -> None:
     # Rows claim starts from the top down. `next_open` skips the claimed ones, as in union-find.
     for stop in range(len(stops) - 1, 0, -1):

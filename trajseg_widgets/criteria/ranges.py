@@ -50,7 +50,7 @@ class Range(TolerantCriterion):
         def sweep(chosen: Ints, outliers: int) -> Ints:
             if outliers == 0 and self._extremes_decide:
                 return longest_within_range(self._on_a_line(values[chosen]), self._limit)
-            return longest_covered(runs()[chosen], outliers)
+            return longest_covered(runs().take(chosen, axis=0), outliers)
 
         return sweep
 

@@ -32,7 +32,7 @@ class Ball(NamedTuple):
     support: tuple[int, int, int]
 
 
-@kernel
+@kernel(allocates=False)
 def _ball_around(points: Floats, a: int, b: int, c: int) -> Ball:
     """The ball through three points that make an acute triangle; otherwise that on a and b."""
     origin = point_at(points, a)
@@ -46,7 +46,7 @@ def _ball_around(points: Floats, a: int, b: int, c: int) -> Ball:
     return Ball(moved(origin, offset, 1.0), math.sqrt(dot(offset, offset)), (a, b, c))
 
 
-@kernel
+@kernel(allocates=False)
 def _take_in(points: Floats, ball: Ball, outsider: int) -> Ball:
     """The smallest ball around the support and a point outside, which must lie on its rim."""
     best, best_reach = ball, math.inf
@@ -61,7 +61,7 @@ def _take_in(points: Floats, ball: Ball, outsider: int) -> Ball:
     return best
 
 
-@kernel
+@kernel(allocates=False)
 def enclosing_ball(
     points: Floats, table: Floats, first: int, last: int, enough: float, too_large: float
 ) -> Ball:
@@ -90,7 +90,7 @@ def enclosing_balls(points: Floats, starts: Ints, stops: Ints) -> tuple[Floats, 
     return balls[:, :3], balls[:, 3]
 
 
-@kernel
+@kernel(allocates=False)
 def _enclose_each(points: Floats, table: Floats, starts: Ints, stops: Ints, balls: Floats) -> None:
     for row in range(len(balls)):
         ball = enclosing_ball(points, table, starts[row], stops[row], 0.0, math.inf)

@@ -48,6 +48,6 @@ def _is_valid(window: Cover, first: int, last: int) -> bool:
     return True
 
 
-@kernel
+@kernel(allocates=False)
 def _sweep(window: Cover, longest: Ints) -> None:
     compute_longest_valid(window, keep_nothing, keep_nothing, _is_valid, longest)

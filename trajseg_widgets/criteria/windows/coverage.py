@@ -17,6 +17,7 @@ from ..matrix import Indices
 from .sweep import compute_longest_valid
 
 TOTAL, BEST_PREFIX = 0, 1
+SHORTEST_PIECE = 4096
 
 
 class Coverage(NamedTuple):
@@ -45,30 +46,50 @@ def covering_runs(values: Floats, width: float, period: float) -> Indices:
 
 def longest_covered(runs: Indices, outliers: int) -> Ints:
     """The longest valid windows of which one interval covers all but `outliers`, in O(n log n)."""
-    leaves = 1 << int(runs.max(initial=0)).bit_length()
-    window = Coverage(runs, np.zeros((2 * leaves, 2), np.int32), np.zeros(1, np.int64), outliers)
     longest = np.empty(len(runs), np.int64)
-    _sweep(window, longest)
+    candidates = int(runs.max(initial=0))
+    begin = done = 0
+    while done < len(runs):
+        # A piece at a time, with a tree over its own candidates, which fits the processor's cache.
+        end = min(begin + max(SHORTEST_PIECE, candidates // 10, 8 * (done - begin)), len(runs))
+        longest[done:end] = (
+            begin + _sweep_piece(runs[begin:end], candidates, outliers)[done - begin :]
+        )
+        begin, done = longest[end - 1], end
     return longest
+
+
+def _sweep_piece(runs: Indices, candidates: int, outliers: int) -> Ints:
+    present = np.zeros(candidates + 1, np.int32)
+    present[runs[:, 1]] = 1
+    ranks = np.cumsum(present, out=present)
+    tree = np.zeros((2 << int(ranks[-1]).bit_length(), 2), np.int32)
+    longest = np.empty(len(runs), np.int64)
+    _sweep(Coverage(ranks[runs], tree, np.zeros(1, np.int64), outliers), longest)
+    return longest
+
+
+@kernel(allocates=False)
+def _add_to_leaf(tree: Indices, leaf: int, change: int) -> None:
+    # Unsigned indices spare the test for negative ones, in the hottest loop of the outlier rules.
+    node, one = np.uint64(len(tree) // 2 + leaf), np.uint64(1)
+    total = best = tree[node, TOTAL] + change
+    tree[node, TOTAL] = tree[node, BEST_PREFIX] = total
+    while node > one:
+        other_total, other_best = tree[node ^ one, TOTAL], tree[node ^ one, BEST_PREFIX]
+        is_right = np.int64(node & one)
+        best = max(best + is_right * other_total, other_best + (1 - is_right) * total)
+        total += other_total
+        node >>= one
+        tree[node, TOTAL], tree[node, BEST_PREFIX] = total, best
 
 
 @kernel(inline=True)
 def _count(window: Coverage, item: int, change: int) -> None:
-    tree = window.tree
-    opening, closing = window.runs[item, 0] + len(tree) // 2, window.runs[item, 1] + len(tree) // 2
+    opening, closing = window.runs[item, 0], window.runs[item, 1]
     window.wrapped[0] += change * (closing <= opening)
-    tree[opening, TOTAL] += change
-    tree[closing, TOTAL] -= change
-    tree[opening, BEST_PREFIX] = tree[opening, TOTAL]
-    tree[closing, BEST_PREFIX] = tree[closing, TOTAL]
-    while opening > 1:
-        opening, closing = opening >> 1, closing >> 1
-        for node in (opening, closing):
-            left, right = 2 * node, 2 * node + 1
-            tree[node, TOTAL] = tree[left, TOTAL] + tree[right, TOTAL]
-            tree[node, BEST_PREFIX] = max(
-                tree[left, BEST_PREFIX], tree[left, TOTAL] + tree[right, BEST_PREFIX]
-            )
+    _add_to_leaf(window.tree, opening, change)
+    _add_to_leaf(window.tree, closing, -change)
 
 
 @kernel(inline=True)
@@ -87,7 +108,7 @@ def _is_valid(window: Coverage, first: int, last: int) -> bool:
     return last - first + 1 - covered <= window.outliers
 
 
-@kernel
+@kernel(allocates=False)
 def _sweep(window: Coverage, longest: Ints) -> None:
     compute_longest_valid(window, _extend, _shorten, _is_valid, longest)
 
@@ -101,7 +122,7 @@ def uncovered(values: Floats, groups: Ints, width: float, period: float) -> Bool
     return outside
 
 
-@kernel
+@kernel(allocates=False)
 def _clear_best_intervals(
     values: Floats, order: Ints, edges: Ints, width: float, period: float, outside: Bools
 ) -> None:

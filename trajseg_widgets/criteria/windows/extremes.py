@@ -69,6 +69,6 @@ def _is_valid(window: Extremes, first: int, last: int) -> bool:
     return window.x[highest] <= window.x[lowest] + window.limit
 
 
-@kernel
+@kernel(allocates=False)
 def _sweep(window: Extremes, longest: Ints) -> None:
     compute_longest_valid(window, add_item, drop_item, _is_valid, longest)

@@ -24,39 +24,39 @@ def empty_run_table(size: int) -> Floats:
     return np.full((2 * size // SHORTEST_RUN + 1, 5), -1.0)
 
 
-@kernel
+@kernel(allocates=False)
 def point_at(points: Floats, index: int) -> Point:
     """A row as a tuple, which stays in registers."""
     return points[index, 0], points[index, 1], points[index, 2]
 
 
-@kernel
+@kernel(allocates=False)
 def difference(a: Point, b: Point) -> Point:
     """The vector from `b` to `a`."""
     return a[0] - b[0], a[1] - b[1], a[2] - b[2]
 
 
-@kernel
+@kernel(allocates=False)
 def dot(a: Point, b: Point) -> float:
     """The inner product."""
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
-@kernel
+@kernel(allocates=False)
 def moved(point: Point, direction: Point, amount: float) -> Point:
     """`point + amount * direction`."""
     x, y, z = point
     return x + amount * direction[0], y + amount * direction[1], z + amount * direction[2]
 
 
-@kernel
+@kernel(allocates=False)
 def squared_distance(a: Point, b: Point) -> float:
     """The square of the straight-line distance."""
     offset = difference(a, b)
     return dot(offset, offset)
 
 
-@kernel
+@kernel(allocates=False)
 def _measure_run(points: Floats, table: Floats, row: int, first: int, last: int) -> None:
     origin = low = high = point_at(points, first)
     for index in range(first, last + 1):
@@ -77,7 +77,7 @@ def _measure_run(points: Floats, table: Floats, row: int, first: int, last: int)
     table[row, SLEEVE_RADIUS] = math.sqrt(sleeve)
 
 
-@kernel
+@kernel(allocates=False)
 def _run_reach(points: Floats, table: Floats, first: int, size: int, centre: Point) -> float:
     """A distance from `centre` that no point of the run exceeds."""
     row, last = (2 * first + size) // SHORTEST_RUN, first + size - 1
@@ -93,7 +93,7 @@ def _run_reach(points: Floats, table: Floats, first: int, size: int, centre: Poi
     )
 
 
-@kernel
+@kernel(allocates=False)
 def farthest_beyond(
     points: Floats, table: Floats, first: int, last: int, centre: Point, reach: float
 ) -> int:

@@ -29,6 +29,6 @@ def _is_valid(window: Growth, first: int, last: int) -> bool:
     return window.after[last] - window.before[first] <= window.limit
 
 
-@kernel
+@kernel(allocates=False)
 def _sweep(window: Growth, longest: Ints) -> None:
     compute_longest_valid(window, keep_nothing, keep_nothing, _is_valid, longest)

@@ -47,15 +47,15 @@ def _shorten(window: Hull, item: int) -> None:
 def _is_valid(window: Hull, first: int, last: int) -> bool:
     extremes, points, corners, table = window
     for lane in range(len(corners)):
-        corner = point_at(points, np.int64(extremes.queues[lane, extremes.heads[lane]]))
+        corner = point_at(points, extremes.queues[lane, extremes.heads[lane]])
         corners[lane, 0], corners[lane, 1], corners[lane, 2] = corner
     for row in range(len(table)):
         table[row, SLEEVE_RADIUS] = -1.0
     radius = extremes.limit
-    ball = enclosing_ball(corners, table, np.int64(0), len(corners) - 1, radius, radius)
+    ball = enclosing_ball(corners, table, 0, len(corners) - 1, radius, radius)
     return ball.radius <= radius
 
 
-@kernel
+@kernel(allocates=False)
 def _sweep(window: Hull, longest: Ints) -> None:
     compute_longest_valid(window, _extend, _shorten, _is_valid, longest)

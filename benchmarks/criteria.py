@@ -1,0 +1,116 @@
+"""Criterion-based segmentation."""
+
+import itertools
+from collections.abc import Callable
+from datetime import timedelta
+
+import pandas as pd
+
+import trajseg_widgets as ts
+from trajseg_widgets import Trajectory
+from trajseg_widgets.criteria import (
+    AngularRange,
+    AtMost,
+    Criterion,
+    Disk,
+    MatrixCache,
+    MaxPoints,
+    MinDuration,
+    Predicate,
+    Range,
+    WindowCriterion,
+)
+
+from .harness import Comparison, Operation, Work, best_time, fresh
+from .shapes import stops_and_moves
+
+STEADY_HEADING = AngularRange("heading", 1.7)
+
+
+def stop_detection(radius: float = 50) -> Criterion:
+    return Disk(radius) & MinDuration(300) | STEADY_HEADING
+
+
+def goose_recipe(tolerance: float) -> ts.StateGraph:
+    """The thesis's states, at the scale of the benchmark's shapes."""
+    flight = AngularRange("heading", 1.7, outlier_fraction=0.2, tolerance=tolerance)
+    stopover = Disk(50) & MinDuration(300)
+    return ts.StateGraph({"stopover": ts.State(stopover), "flight": ts.State(flight, "shortest")})
+
+
+def weighted_states() -> ts.StateGraph:
+    states = {"stop": Disk(50) & MinDuration(300), "move": STEADY_HEADING, "other": MaxPoints(2)}
+    chain = [[0.1, 0.8, 0.1], [0.5, 0.4, 0.1], [0.4, 0.4, 0.2]]
+    return ts.StateGraph.from_markov_chain(states, chain)
+
+
+class _SteadySpeed(WindowCriterion):
+    def accepts(self, values: list[float]) -> bool:
+        return values[-1] - values[0] <= 1
+
+
+def _solving(rules: Criterion | ts.StateGraph) -> Callable[[Trajectory], Work]:
+    return lambda track: lambda: ts.segment(track, rules)
+
+
+def _slider(track: Trajectory) -> Work:
+    cache, radii = MatrixCache(), itertools.count(50, 1e-4)
+    ts.segment(track, stop_detection(next(radii)), cache=cache)
+    return lambda: ts.segment(track, stop_detection(next(radii)), cache=cache)
+
+
+def _detail(rules: Criterion, name: str) -> Callable[[Trajectory], Work]:
+    def prepare(track: Trajectory) -> Work:
+        cache = ts.segment(track, rules).cache
+        return lambda: getattr(ts.segment(track, rules, cache=cache), name)
+
+    return prepare
+
+
+OPERATIONS = [
+    Operation("segment: stop detection", _solving(stop_detection())),
+    Operation("segment: a new radius, with a cache", _slider),
+    Operation("segment: Disk in 8 directions", _solving(Disk(50, directions=8) | MaxPoints(2))),
+    Operation("segment: Range, 3 outliers", _solving(Range("speed", 1, outliers=3))),
+    Operation("segment: AngularRange above π", _solving(AngularRange("heading", 4))),
+    Operation("segment: AtMost, 3 outliers", _solving(AtMost("speed", 1, outliers=3))),
+    Operation("segment: three weighted states", _solving(weighted_states())),
+    Operation("segment: goose recipe, tolerance=0.1", _solving(goose_recipe(0.1))),
+    Operation("segment: goose recipe, exact", _solving(goose_recipe(0)), 100_000, False),
+    Operation("segment: a WindowCriterion", _solving(_SteadySpeed("speed"))),
+    Operation("segment: a Predicate", _solving(Predicate(lambda _, i, j: j < i + 9)), 1_000, False),
+    Operation("segment, then circles", _detail(stop_detection(), "circles")),
+    Operation("segment, then outliers", _detail(Range("speed", 1, outliers=3), "outliers")),
+    Operation("segment_greedy", lambda track: lambda: ts.segment_greedy(track, stop_detection())),
+    Operation(
+        "segment_greedy: double-and-search",
+        lambda track: lambda: ts.segment_greedy(track, Disk(50) | STEADY_HEADING),
+    ),
+    Operation(
+        "parameter_stability",
+        lambda track: lambda: ts.parameter_stability(track, stop_detection, (10, 200)),
+        largest=100_000,
+    ),
+]
+
+
+def comparisons() -> list[Comparison]:
+    import movingpandas
+
+    small, large = stops_and_moves(100_000), stops_and_moves(1_000_000)
+    small_time, large_time = (
+        best_time(lambda track=track: ts.segment(fresh(track), stop_detection()), repeats=7)
+        for track in (small, large)
+    )
+    fixes = pd.DataFrame({"x": small.x, "y": small.y, "t": pd.to_datetime(small.time, unit="s")})
+    theirs = movingpandas.Trajectory(fixes, 1, t="t", x="x", y="y", crs="EPSG:32631")
+
+    def detect_stops() -> object:
+        detector = movingpandas.TrajectoryStopDetector(theirs)
+        return detector.get_stop_time_ranges(max_diameter=100, min_duration=timedelta(minutes=5))
+
+    peer_time = best_time(detect_stops, repeats=1)
+    return [
+        Comparison("Stop detection, 10⁵ fixes", "movingpandas", small_time, peer_time, 50),
+        Comparison("Stop detection, 10⁶ fixes", "itself at 10⁵", large_time, small_time, 1 / 12),
+    ]

@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+
+from tests.criteria.strategies import with_values
+from trajseg_widgets import criteria as c
+from trajseg_widgets.criteria import stability
+
+STEPS = with_values(np.repeat([0.0, 1, 4, 11], 5))
+
+
+def within(width):
+    return c.Range("value", width)
+
+
+@pytest.mark.parametrize("log_scale", [False, True])
+def test_edges_are_refined_to_where_the_count_changes(log_scale):
+    curve = c.parameter_stability(STEPS, within, (0.5, 20), log_scale=log_scale)
+    edges, counts = curve.runs()
+    assert counts.tolist() == [4, 3, 2, 1]
+    assert edges == pytest.approx([0.5, 1, 4, 11, 20], abs=0.04)
+    assert curve.most_stable.segments == (3 if log_scale else 2)
+    assert len(curve.samples) < 60
+
+
+def test_each_curve_costs_one_solve():
+    asked = []
+    curves = c.stability_curves(STEPS, lambda width: asked.append(width) or within(width), (0, 8))
+    for solves in range(1, 6):
+        assert next(curves).samples.tolist() == sorted(asked)
+        assert len(asked) == solves
+    assert asked == [0, 8, 4, 2, 6]
+    assert len(c.parameter_stability(STEPS, within, (0, 8), max_solves=7).samples) == 7
+
+
+def test_whole_numbers_and_impossible_values():
+    curve = c.parameter_stability(
+        STEPS, lambda count: within(0) & c.MinPoints(count), (2, 9), whole_numbers=True
+    )
+    assert curve.samples.tolist() == list(range(2, 10))
+    assert (curve.segments_at(5), curve.segments_at(6)) == (4, None)
+
+
+def test_counting_greedily_gives_the_same_curve(monkeypatch):
+    track = with_values(np.random.default_rng(0).normal(size=300).cumsum())
+
+    def counts():
+        return c.parameter_stability(
+            track, lambda width: c.Range("value", width, ends="both"), (1, 30), max_solves=40
+        ).counts.tolist()
+
+    optimal = counts()
+    monkeypatch.setattr(stability, "FIXES_PER_GREEDY_SEGMENT", 30)
+    assert counts() == optimal
+
+
+def test_bounds_may_be_durations_and_must_rise():
+    curve = c.parameter_stability(STEPS, c.MaxDuration, ("1s", "1min"), max_solves=2)
+    assert (curve.samples.tolist(), curve.counts.tolist()) == ([1, 60], [19, 1])
+    with pytest.raises(ValueError, match="finite and rising"):
+        c.stability_curves(STEPS, within, (3, 1))
+    with pytest.raises(ValueError, match="log scale must be above zero"):
+        c.stability_curves(STEPS, within, (0, 1), log_scale=True)
