@@ -1,0 +1,101 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import trajseg_widgets as ts
+from benchmarks.shapes import SHAPES
+from trajseg_widgets import datasets
+from trajseg_widgets.criteria import AngularRange, AtLeast, Disk, MinDuration, criterion_types
+from trajseg_widgets.display.presets import PRESETS, starting_clause, suggest_graph, with_attribute
+
+
+@st.composite
+def odd_tracks(draw):
+    """A few fixes on a coarse grid, at any scale, with repeats, uneven steps and gaps."""
+    size = draw(st.integers(2, 25))
+    x, y = (draw(st.lists(st.integers(0, 3), min_size=size, max_size=size)) for _ in "xy")
+    steps = draw(st.lists(st.sampled_from([1, 1, 1, 7, 1e6]), min_size=size, max_size=size))
+    metres, seconds = (10.0 ** draw(st.integers(-4, 5)) for _ in "ms")
+    return ts.Trajectory.from_xy(
+        np.multiply(x, metres),
+        np.multiply(y, metres),
+        np.cumsum(steps) * seconds,
+        time_unit=draw(st.sampled_from(["s", "frame"])),
+    )
+
+
+def stops(track):
+    result = ts.segment(track, suggest_graph(track))
+    return np.asarray(result.labels == "stop")
+
+
+@settings(max_examples=150)
+@given(odd_tracks())
+def test_every_preset_segments_any_track(track):
+    for preset in PRESETS.values():
+        assert ts.segment(track, preset(track)).breakpoints[-1] == len(track) - 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_suggestion_finds_a_gooses_stopovers(seed):
+    track = datasets.simulate_goose(seed).track
+    assert np.mean(stops(track) == (track.attributes["true_state"] == "stopover")) > 0.95
+
+
+def test_the_suggestion_tells_standing_from_walking():
+    tracks = datasets.simulate_lobby().values()
+    agree = [stops(track) == (track.attributes["true_state"] == "standing") for track in tracks]
+    assert np.concatenate(agree).mean() > 0.95
+
+
+def test_standing_on_one_pixel_is_a_stop():
+    x = np.round(np.cumsum(np.repeat([0.8, 0, 0.8], 200)))
+    track = ts.Trajectory.from_xy(x, x * 0, np.arange(600), length_unit="px", time_unit="frame")
+    assert np.mean(stops(track) == np.repeat([False, True, False], 200)) > 0.97
+
+
+@pytest.mark.parametrize(
+    ("track", "states"),
+    [
+        (datasets.teaching_track().track, ["stop", "move", "stop"]),
+        (SHAPES["one long stop"](5_000), ["stop"]),
+        (ts.Trajectory.from_lonlat([5] * 9, [52] * 9, np.arange(9)), ["stop"]),
+        (ts.Trajectory.from_xy(np.arange(99), np.arange(99), np.arange(99)), ["move"]),
+    ],
+)
+def test_plain_tracks_get_their_plain_answer(track, states):
+    assert ts.segment(track, suggest_graph(track)).states == states
+
+
+def test_the_suggestion_agrees_with_the_real_geese(shared_data):
+    for track in datasets.load_geese(shared_data).values():
+        assert np.mean(stops(track) == (track.attributes["migration.stage"] != "flight")) > 0.94
+
+
+def test_a_lone_fix_is_refused():
+    with pytest.raises(ValueError, match="two fixes"):
+        suggest_graph(ts.Trajectory.from_xy([0], [0], [0]))
+
+
+def test_without_a_track_the_goose_preset_is_the_thesis_recipe():
+    states = PRESETS["Stopover and flight"](None).states
+    assert states["stopover"].criterion == Disk(30_000) & MinDuration("48h")
+    assert states["flight"].criterion == AngularRange("heading", 1.7, outlier_fraction=0.2)
+
+
+@given(odd_tracks())
+def test_every_kind_of_clause_has_a_start_that_runs(track):
+    for kind in criterion_types().values():
+        if kind.__module__.startswith("trajseg_widgets"):
+            assert starting_clause(kind, track).matrix(track)[0, 1] in (True, False)
+
+
+def test_another_attribute_brings_its_own_values():
+    columns = {"depth": np.linspace(1000, 1010, 9), "course": np.linspace(0, 350, 9)}
+    track = ts.Trajectory.from_xy(np.arange(9), np.arange(9), np.arange(9), columns)
+    bound = with_attribute(AtLeast("speed", 1, outliers=2), "depth", track)
+    assert bound == AtLeast("depth", 1005, outliers=2)
+    arc = with_attribute(AngularRange("heading", 1), "course", track)
+    assert arc == AngularRange("course", 1, recorded_in="degrees")
+    assert with_attribute(arc, "heading", track) == AngularRange("heading", 1)
