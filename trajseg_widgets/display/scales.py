@@ -51,9 +51,7 @@ class Scales:
             step_duration=float(np.median(track.time[firsts + 1] - track.time[firsts])),
             duration=float(np.max(track.time[lasts] - track.time[starts])) or track.duration,
             n_fixes=len(track),
-            grid=float(moving.min())
-            if 0 < len(moving) < (1 - REPEATED_SHARE) * len(steps)
-            else 0.0,
+            grid=float(moving.min()) if on_a_grid else 0.0,
         )
 
 
