@@ -6,6 +6,8 @@ from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
 from typing import TypeAlias, TypeVar
 
+from .compilation import announce_compiling
+
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
@@ -31,7 +33,13 @@ def map_jobs(
     jobs = list(jobs)
     with ExitStack() as cleanup:
         if executor is None:
-            executor = cleanup.enter_context(ThreadPoolExecutor(os.cpu_count()))
+            # The threads tell of compiling where their caller would, such as in a widget.
+            pool = ThreadPoolExecutor(
+                os.cpu_count(),
+                initializer=announce_compiling.set,
+                initargs=(announce_compiling.get(),),
+            )
+            executor = cleanup.enter_context(pool)
         if progress is True:
             from tqdm.auto import tqdm
 

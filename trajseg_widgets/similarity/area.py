@@ -19,11 +19,7 @@ def area_between(a: Trajectory, b: Trajectory) -> float:
     import shapely
 
     frame = LocalFrame.around([a, b])
-    ours, theirs = np.column_stack(frame.project(a)), np.column_stack(frame.project(b))
-    ends = ours[[0, -1]]
-    if np.hypot(*(ends - theirs[[0, -1]]).T).sum() <= np.hypot(*(ends - theirs[[-1, 0]]).T).sum():
-        theirs = theirs[::-1]
-    outline = np.vstack([ours, theirs, ours[:1]])
+    outline = outline_of(np.column_stack(frame.project(a)), np.column_stack(frame.project(b)))
     if len(outline) < 4:
         return 0.0
     _check_crossings(outline)
@@ -33,6 +29,14 @@ def area_between(a: Trajectory, b: Trajectory) -> float:
     shapely.prepare(whole)
     between = shapely.contains(whole, shapely.point_on_surface(regions))
     return float(shapely.area(regions[between]).sum())
+
+
+def outline_of(ours: Floats, theirs: Floats) -> Floats:
+    """The closed line out along one path and back along the other, joining their nearer ends."""
+    ends = ours[[0, -1]]
+    if np.hypot(*(ends - theirs[[0, -1]]).T).sum() <= np.hypot(*(ends - theirs[[-1, 0]]).T).sum():
+        theirs = theirs[::-1]
+    return np.vstack([ours, theirs, ours[:1]])
 
 
 def _check_crossings(outline: Floats) -> None:

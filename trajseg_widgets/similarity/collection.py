@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Executor
 from functools import partial
 from itertools import combinations_with_replacement
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ import pandas as pd
 from ..arrays import Floats
 from ..checks import check_choice
 from ..parallel import Progress, map_jobs
+from ..segmentation import Segmentation
 from ..trajectory import Trajectory
 from .explanation import Explanation, Side
 from .methods import Unmixed, checked_parts, method_of
@@ -20,7 +22,7 @@ from .requirements import Tracks, named_tracks
 
 MAX_MATRIX_TRACKS = 10_000
 _FIXES_PER_GROUP = 30_000
-_REMEMBERED_RESULTS = 16
+_REMEMBERED_RESULTS = 12
 
 
 class TrackCollection:
@@ -32,6 +34,7 @@ class TrackCollection:
 
     def __init__(self, tracks: Tracks, executor: Executor | None = None) -> None:
         self.tracks = named_tracks(tracks)
+        self.segmentation = tracks if isinstance(tracks, Segmentation) else None
         self.executor = executor
         self._listed = list(self.tracks.values())
         self._results: dict[Hashable, Any] = {}
@@ -52,17 +55,17 @@ class TrackCollection:
 
     def rank(
         self,
-        query: Trajectory | str,
+        query: Trajectory | str | int,
         metric: MetricLike = "hmm_position",
         progress: Progress = True,
     ) -> pd.DataFrame:
-        """The other tracks from the most to the least like `query`, a track or a name."""
-        track = query if isinstance(query, Trajectory) else self._named(query)
+        """The other tracks from the most to the least like `query`, as `find` takes it."""
+        track = self.find(query)
         distances = np.zeros(len(self.tracks))
         for part, share in checked_parts(metric, [track, *self._listed]).items():
             distances += share * self._distances_from(track, part, progress)
         others = [
-            not _is_same(track, other) if track is query else name != query
+            name != query if query in self.tracks else not _is_same(track, other)
             for name, other in self.tracks.items()
         ]
         table = pd.DataFrame({"distance": distances}, pd.Index(list(self.tracks), name="track"))
@@ -73,7 +76,7 @@ class TrackCollection:
         """The cross-fitness of two of the tracks, term by term and fix by fix."""
         metric = as_metric(metric)
         check_choice("The metric to explain", metric.name, HMM_METRICS)
-        tracks = [self._named(a), self._named(b)]
+        tracks = [self.find(a), self.find(b)]
         (part,) = checked_parts(metric, tracks)
         first, second = (self._description(track, part) for track in tracks)
         return Explanation(
@@ -82,20 +85,29 @@ class TrackCollection:
             metric,
         )
 
-    def _named(self, name: str) -> Trajectory:
-        if name not in self.tracks:
+    def find(self, query: Any) -> Trajectory:
+        """The track meant by a name, by a segment's number, or by a track itself."""
+        if isinstance(query, Trajectory):
+            return query
+        if self.segmentation is not None and isinstance(query, Integral):
+            if not -len(self.segmentation) <= int(query) < len(self.segmentation):
+                raise ValueError(f"There is no segment {query} among {len(self.segmentation):,}.")
+            return self.segmentation.segment(int(query))
+        if not isinstance(query, Hashable) or query not in self.tracks:
             some = ", ".join(map(repr, list(self.tracks)[:5]))
-            raise ValueError(f"No track is named {name!r}. The names begin: {some}.")
-        return self.tracks[name]
+            raise ValueError(f"No track is named {query!r}. The names begin: {some}.")
+        return self.tracks[query]
 
     def _remembered(
         self, compute: Callable[[Unmixed, Progress], Any], metric: Unmixed, progress: Progress
     ) -> Any:
         key = compute.__name__, metric
-        result = self._results.pop(key) if key in self._results else compute(metric, progress)
-        self._results[key] = result
-        if len(self._results) > _REMEMBERED_RESULTS:
-            del self._results[next(iter(self._results))]
+        result = self._results.get(key)
+        if result is None:
+            result = compute(metric, progress)
+        # Replaced whole, newest last, so that another thread never sees it half changed.
+        older = [item for item in self._results.items() if item[0] != key]
+        self._results = dict([*older, (key, result)][-_REMEMBERED_RESULTS:])
         return result
 
     def _description(self, track: Trajectory, metric: Unmixed) -> Any:
@@ -122,8 +134,9 @@ class TrackCollection:
         return matrix
 
     def _distances_from(self, track: Trajectory, metric: Unmixed, progress: Progress) -> Floats:
-        if ("_matrix", metric) in self._results and track in self._listed:
-            return self._results["_matrix", metric][self._listed.index(track)]
+        matrix = self._results.get(("_matrix", metric))
+        if matrix is not None and track in self._listed:
+            return matrix[self._listed.index(track)]
         groups = self._remembered(self._describe, metric, progress)
         query = [self._description(track, metric)]
         jobs = [(query, group) for group in groups]

@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 
 from ..parallel import Progress
-from ..segmentation import Segmentation
 from ..trajectory import Trajectory
 from .collection import TrackCollection
 from .explanation import Explanation
@@ -63,10 +62,7 @@ def rank_similar(
     `query` is a track, the name of one of `tracks`, or a segment's number if `tracks` is a
     `Segmentation`. It is left out of its own ranking. The cost is linear in the number of tracks.
     """
-    if isinstance(tracks, Segmentation) and not isinstance(query, Trajectory | str):
-        query = tracks.segment(query)
-    collection = TrackCollection(tracks, executor)
-    return collection.rank(query, _with(metric, options), progress)  # type: ignore[arg-type]
+    return TrackCollection(tracks, executor).rank(query, _with(metric, options), progress)
 
 
 def explain_distance(

@@ -34,7 +34,7 @@ def method_of(metric: Unmixed) -> Method:
         return Method(fit_feature, cross_fitness, 128)
     if isinstance(metric, Metric) and metric.name in HISTOGRAM_METRICS:
         return Method(equal_share_histogram, earth_movers_distances, 256)
-    return Method(_resampled, _pair_by_pair, 24)
+    return Method(resampled, _pair_by_pair, 24)
 
 
 def checked_parts(metric: MetricLike, tracks: Sequence[Trajectory]) -> Mapping[Any, float]:
@@ -49,7 +49,8 @@ def checked_parts(metric: MetricLike, tracks: Sequence[Trajectory]) -> Mapping[A
     return parts
 
 
-def _resampled(track: Trajectory, metric: Unmixed) -> Trajectory:
+def resampled(track: Trajectory, metric: Unmixed) -> Trajectory:
+    """The track as a conventional metric sees it."""
     if isinstance(metric, Metric) and metric.resample is not None:
         return resample(track.with_max_gap(np.inf), n_fixes=metric.resample)
     return track

@@ -22,7 +22,7 @@ class Constraints(NamedTuple):
     variance_floor: float
 
 
-@kernel
+@kernel(allocates=False)
 def _diagonalise(matrix: Floats, sweeps: int, axes: Floats) -> None:
     """Turn a symmetric matrix diagonal by Jacobi rotations; its eigenvectors go in `axes`' rows.
 
@@ -49,7 +49,7 @@ def _diagonalise(matrix: Floats, sweeps: int, axes: Floats) -> None:
             matrix[i, p], matrix[i, q] = cosine * a + sine * b, cosine * b - sine * a
 
 
-@kernel
+@kernel(allocates=False)
 def _expect(model: Parameters, length: int, trellis: Trellis, occupancy: Floats) -> None:
     """Put P(state j at t | all observations) in `occupancy`, and update `start` and `stay`.
 
@@ -79,7 +79,7 @@ def _expect(model: Parameters, length: int, trellis: Trellis, occupancy: Floats)
             model.stay[j] = stays / (stays + departures)
 
 
-@kernel(fastmath={"contract", "reassoc"})
+@kernel(allocates=False, fastmath={"contract", "reassoc"})
 def _moments(
     columns: Floats, occupancy: Floats, shares: Floats, mean: Floats, covariance: Floats
 ) -> float:
@@ -107,7 +107,7 @@ def _moments(
     return mass
 
 
-@kernel
+@kernel(allocates=False)
 def _whiten(covariance: Floats, constraints: Constraints, whitening: Floats) -> float:
     """Fill in `whitening` for the likeliest covariance allowed, and return its log-peak.
 

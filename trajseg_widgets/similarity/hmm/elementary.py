@@ -25,6 +25,7 @@ _ARTANH_SERIES = np.array([1 / power for power in range(17, 0, -2)])
 def exp_of_negative(x: float) -> float:
     """Return e**x for x <= 0, and zero for what could not show beside 1."""
     # e**x = 2**k * e**r, with k whole and |r| <= log(2) / 2
+    x = max(x, _NEGLIGIBLE_EXPONENT)
     rounded = x * (1 / _LOG_2) + _ROUNDER
     r = x - (rounded - _ROUNDER) * _LOG_2
     series = 0.0

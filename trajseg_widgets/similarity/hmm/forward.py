@@ -55,12 +55,12 @@ class Trellis(NamedTuple):
         return cls(np.empty((states, mixtures, length)), *per_state, np.empty(length))  # type: ignore[call-arg]
 
 
-@kernel
+@kernel(allocates=False)
 def _log(probability: float) -> float:
     return math.log(probability) if probability > 0.0 else _IMPOSSIBLE
 
 
-@kernel(fastmath={"contract"})
+@kernel(allocates=False, fastmath={"contract"})
 def _emit(model: Parameters, x: Floats, y: Floats, z: Floats, j: int, trellis: Trellis) -> None:
     """Fill in `emission` and `shares` for state j."""
     shares, emission, total = trellis.shares, trellis.emission, trellis.scratch
@@ -94,7 +94,7 @@ def _emit(model: Parameters, x: Floats, y: Floats, z: Floats, j: int, trellis: T
             shares[j, m, t] /= total[t]
 
 
-@kernel(fastmath={"contract"})
+@kernel(allocates=False, fastmath={"contract"})
 def _advance(model: Parameters, length: int, j: int, trellis: Trellis) -> None:
     """Fill in `best`, `paths`, `lead` and `stayed` for state j, given those of state j - 1."""
     _, emission, best, paths, lead, stayed, entered = trellis
@@ -127,7 +127,7 @@ def _advance(model: Parameters, length: int, j: int, trellis: Trellis) -> None:
         stayed[j, t] *= paths[j, t - 1] / paths[j, t]
 
 
-@kernel
+@kernel(allocates=False)
 def forward(model: Parameters, x: Floats, y: Floats, z: Floats, trellis: Trellis) -> float:
     """Fill in the trellis, and return the log-likelihood. O(T K M)."""
     states, last = len(model.start), len(x) - 1
@@ -142,7 +142,7 @@ def forward(model: Parameters, x: Floats, y: Floats, z: Floats, trellis: Trellis
     return top + math.log(total)
 
 
-@kernel
+@kernel(allocates=False)
 def score_sequences(
     model: Parameters, columns: Floats, bounds: Ints, trellis: Trellis, scores: Floats
 ) -> None:

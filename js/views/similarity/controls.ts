@@ -1,0 +1,107 @@
+/** What to compare, by which metric, and that metric's options. */
+import { choice, html } from "../../lib/dom";
+import { save } from "../../lib/model";
+import type { Options, State } from "./data";
+import type { Shared } from "./shared";
+
+const FEATURES = ["position", "orientation", "speed"];
+const RESAMPLED_FIXES = 100;
+
+const isConventional = (name: string) => !/^hmm_|_histogram$/.test(name);
+
+/** The usual values, and the current one if Python has set another. */
+function offer(values: (string | number)[], current: string | number): [string, string][] {
+  return [...new Set([...values, current].map(String))].map((value) => [value, value]);
+}
+
+export function controls(shared: Shared, status: HTMLElement): HTMLElement[] {
+  const { model, watch } = shared.view;
+  const set = (changes: Partial<Options>) =>
+    save(model, { _options: { ...model.get("_options"), ...changes } });
+  const main = html("div", { class: "ts-row" });
+  const fields = html("div", { class: "ts-row" });
+
+  const chooseMetric = (name: string) => {
+    const unequal = new Set(shared.results?.scene.fixes).size > 1;
+    const needed = unequal && isConventional(name) && name !== "area";
+    set({ name, resample: model.get("_options").resample ?? (needed ? RESAMPLED_FIXES : null) });
+  };
+
+  const hmmFields = ({ states, mixtures, covariance }: Options) => [
+    choice("States", offer(["auto", 1, 2, 3, 4, 5, 6, 8], states), `${states}`, (value) =>
+      set({ states: Number(value) || "auto" }),
+    ),
+    choice("Gaussians", offer([1, 2, 3, 4, 5], mixtures), `${mixtures}`, (value) =>
+      set({ mixtures: Number(value) }),
+    ),
+    choice("Covariance", offer(["full", "diagonal"], covariance), covariance, (value) =>
+      set({ covariance: value }),
+    ),
+  ];
+
+  const conventionalFields = ({ name, norm, resample }: Options) => {
+    const fixes = resample ?? "no";
+    const resampling = choice("Resample", offer(["no", 30, 100, 300], fixes), `${fixes}`, (value) =>
+      set({ resample: Number(value) || null }),
+    );
+    const norms = choice("L-norm", offer([1, 2, "inf"], norm), norm, (value) =>
+      set({ norm: value }),
+    );
+    return name === "area" ? [resampling] : [norms, resampling];
+  };
+
+  // The sliders outlive each change, so that a drag isn't cut short.
+  const sliders = FEATURES.map((feature, place) => {
+    const oninput = () =>
+      set({
+        weights: model
+          .get("_options")
+          .weights.map((weight, at) => (at === place ? input.valueAsNumber : weight)),
+      });
+    const limits = { min: 0, max: 1, step: 0.01 };
+    const input = html("input", { type: "range", ...limits, "aria-label": feature, oninput });
+    const share = html("output");
+    return { input, share, field: html("label", { class: "ts-field" }, feature, input, share) };
+  });
+  const mix = html("div", { class: "ts-row ts-sim-mix" }, ...sliders.map(({ field }) => field));
+
+  const replace = (row: HTMLElement, children: HTMLElement[]) => {
+    const focused = row.querySelector(":focus")?.getAttribute("aria-label");
+    row.replaceChildren(...children);
+    row.querySelector<HTMLElement>(`[aria-label="${focused}"]`)?.focus();
+  };
+
+  watch(["compare", "query", "_scene"], () => {
+    const names = shared.results?.scene.names ?? [];
+    const query = model.get("query") ?? "";
+    replace(main, [
+      choice("Compare", offer(["tracks", "segments"], "tracks"), model.get("compare"), (value) =>
+        save(model, { compare: value as State["compare"] }),
+      ),
+      choice("Query", offer(names, query), query, (value) => save(model, { query: value })),
+    ]);
+  });
+
+  let shown = "";
+  watch(["_options", "_metrics"], () => {
+    const options = model.get("_options");
+    const { name, weights } = options;
+    const total = weights.reduce((sum, weight) => sum + weight) || 1;
+    mix.hidden = name !== "hmm_mixed";
+    sliders.forEach(({ input, share }, place) => {
+      input.max = String(Math.max(Number(input.max), ...weights));
+      input.valueAsNumber = weights[place];
+      share.value = `${Math.round((100 * weights[place]) / total)}%`;
+    });
+    const wanted = JSON.stringify([{ ...options, weights: null }, model.get("_metrics")]);
+    if (wanted === shown) return;
+    shown = wanted;
+    replace(fields, [
+      choice("Metric", model.get("_metrics"), name, chooseMetric),
+      ...(name.startsWith("hmm_") ? hmmFields(options) : []),
+      ...(isConventional(name) ? conventionalFields(options) : []),
+    ]);
+  });
+
+  return [html("div", { class: "ts-row ts-sim-head" }, main, status), fields, mix];
+}

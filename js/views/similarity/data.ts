@@ -1,0 +1,113 @@
+/** What widgets/similarity_view.py and similarity_payloads.py send. */
+import type { FixRange } from "../../lib/data";
+import { unpack } from "../../lib/model";
+
+/** x and y by turns. */
+export type Path = Float64Array;
+
+export interface PackedPaths {
+  points: DataView;
+  sizes: number[];
+}
+
+export interface Axes {
+  x_title: string;
+  y_title: string;
+  to_scale: boolean;
+  y_down: boolean;
+}
+
+export interface Scene {
+  noun: "tracks" | "segments";
+  names: string[];
+  fixes: number[];
+  ranges: FixRange[];
+  paths: PackedPaths;
+  axes: Axes;
+  colours: { roles: string[]; pair: string[] };
+}
+
+export interface Half {
+  points: DataView;
+  worst: DataView;
+  outlines: PackedPaths;
+  states: number[];
+  weights: number[];
+}
+
+export interface Picture {
+  axes: Axes;
+  caption: string;
+  style: "path" | "line" | "dots";
+  guides: PackedPaths;
+  region: DataView;
+  halves: Half[];
+}
+
+export interface Models {
+  metric: string;
+  terms: number[][];
+  stays: number[][];
+  converged: boolean[];
+  parts: [name: string, share: number, distance: number][];
+}
+
+export interface Ranking {
+  query: number;
+  order: number[];
+  distances: DataView;
+  unit: string;
+  pair: [number, number];
+  apart: number;
+  picture: Picture;
+  models: Models | null;
+}
+
+export interface Matrix {
+  order: number[];
+  clusters: number[];
+  medoids: number[];
+  shades: DataView;
+  levels: number[];
+  unit: string;
+  ramp: string[];
+  palette: string[];
+}
+
+export interface Options {
+  name: string;
+  states: number | "auto";
+  mixtures: number;
+  covariance: string;
+  weights: number[];
+  norm: string;
+  resample: number | null;
+}
+
+export interface State {
+  compare: Scene["noun"];
+  query: string | null;
+  pair: [string, string] | null;
+  pair_metric: string;
+  n_clusters: number | null;
+  problem: string;
+  _shown: boolean;
+  _options: Options;
+  _metrics: [name: string, title: string][];
+  _scene: Scene | null;
+  _ranking: Ranking | null;
+  _matrix: Matrix | null;
+  _matrix_problem: string;
+  _matrix_stale: boolean;
+  _ranking_activity: string;
+  _matrix_activity: string;
+}
+
+export function readPaths({ points, sizes }: PackedPaths): Path[] {
+  const all = unpack(Float64Array, points);
+  let end = 0;
+  return sizes.map((size) => {
+    end += 2 * size;
+    return all.subarray(end - 2 * size, end);
+  });
+}

@@ -1,0 +1,128 @@
+/** All tracks, with the query and the most and least similar (Porikli 2004, Figure 7). */
+import { button, html, swatch, Tooltip } from "../../lib/dom";
+import { unpack } from "../../lib/model";
+import type { Point } from "../../lib/pointer";
+import type { Surface } from "../../lib/surface";
+import { Plane } from "./plane";
+import { cast, colourOf, nameTag, panel, quantity, ROLES, type Shared } from "./shared";
+
+const REACH = 10;
+
+export function mapPanel(shared: Shared): HTMLElement {
+  const { model, signal, watch } = shared.view;
+  let byCluster = false;
+
+  const drawAll = (surface: Surface) => {
+    const paths = shared.results?.paths ?? [];
+    const matrix = byCluster ? model.get("_matrix") : null;
+    const faint = Math.min(0.55, Math.max(0.16, 3.5 / Math.sqrt(paths.length)));
+    surface.context.globalAlpha = matrix ? 1.7 * faint : faint;
+    paths.forEach((path, track) => {
+      const colour = matrix?.palette[matrix.clusters[track] % matrix.palette.length];
+      plane.stroke(surface, path, colour ?? surface.theme.muted, path.length > 4 ? 1 : 2);
+    });
+  };
+
+  const drawChosen = (surface: Surface) => {
+    const { results } = shared;
+    if (!results) return;
+    const { paths, ranking } = results;
+    const matrix = byCluster ? model.get("_matrix") : null;
+    if (matrix) {
+      matrix.medoids.forEach((track, cluster) => {
+        plane.arrow(surface, paths[track], matrix.palette[cluster % matrix.palette.length], 2.5);
+      });
+    } else {
+      for (const track of [...ranking.pair, ...cast(ranking).reverse()]) {
+        plane.arrow(surface, paths[track], colourOf(results, track) as string, 2.5);
+      }
+    }
+    for (const track of shared.lit) plane.arrow(surface, paths[track], surface.theme.ink, 1.5);
+  };
+
+  const nearest = (at: Point): number | null => {
+    let [found, least]: [number | null, number] = [null, REACH];
+    shared.results?.paths.forEach((path, track) => {
+      let [fromX, fromY] = [plane.x(path[0]) - at.x, plane.y(path[1]) - at.y];
+      for (let index = 0; index < path.length; index += 2) {
+        const toX = plane.x(path[index]) - at.x;
+        const toY = plane.y(path[index + 1]) - at.y;
+        const away = distanceToStep(fromX, fromY, toX - fromX, toY - fromY);
+        if (away < least) [found, least] = [track, away];
+        fromX = toX;
+        fromY = toY;
+      }
+    });
+    return found;
+  };
+
+  const hover = (at: Point | null) => {
+    const track = at && nearest(at);
+    const { results } = shared;
+    shared.light(track === null ? [] : [track]);
+    plane.element.style.cursor = track === null ? "" : "pointer";
+    if (!at || track === null || !results) return tooltip.hide();
+    const { order, distances, unit } = results.ranking;
+    const place = order.indexOf(track);
+    const distance = unpack(Float64Array, distances)[place];
+    tooltip.show(at.x, at.y, [
+      html("b", {}, results.scene.names[track]),
+      place < 0 ? "the query" : `rank ${place + 1} of ${order.length}: ${quantity(distance, unit)}`,
+      quantity(results.scene.fixes[track], "fixes"),
+    ]);
+  };
+
+  const click = (at: Point) => {
+    const track = nearest(at);
+    tooltip.hide();
+    shared.light([]);
+    if (track !== null) shared.setQuery(track);
+  };
+
+  const plane = new Plane([drawAll, drawChosen], { hover, click }, signal);
+  const tooltip = new Tooltip(plane.element);
+  const key = html("div", { class: "ts-legend" });
+  const help = html("span", { class: "ts-help" });
+  const clusters = button("By cluster", () => {
+    byCluster = !byCluster;
+    describe();
+    plane.redraw();
+  });
+
+  const describe = () => {
+    const { results } = shared;
+    clusters.ariaPressed = String(byCluster);
+    if (!results) return;
+    const { names, noun, colours } = results.scene;
+    const entry = (track: number, role: number) =>
+      html("span", {}, swatch(colours.roles[role]), ROLES[role], nameTag(names[track]));
+    key.replaceChildren(
+      ...(byCluster
+        ? ["Coloured as in the matrix, with each cluster's medoid in bold"]
+        : cast(results.ranking).map(entry)),
+    );
+    help.textContent = `Click a ${noun.slice(0, -1)} to make it the query. Ctrl+wheel zooms; drag pans.`;
+  };
+
+  watch(["_scene"], () => {
+    const { results } = shared;
+    shared.light([]);
+    if (results) plane.fit(results.scene.axes, results.paths);
+  });
+  watch(["_ranking"], () => {
+    describe();
+    plane.redraw(1);
+  });
+  watch(["_matrix"], () => byCluster && plane.redraw());
+  shared.onLit(() => plane.redraw(1));
+
+  const whole = button("Fit", () => plane.zoomOut(), "Show everything");
+  const foot = html("div", { class: "ts-row ts-sim-foot" }, help, clusters, whole);
+  return panel("map", html("div", { class: "ts-row ts-sim-head" }, key), plane.element, foot);
+}
+
+/** From the origin to the nearest point of the step that leaves (x, y). */
+function distanceToStep(x: number, y: number, dx: number, dy: number): number {
+  const along = Math.max(0, Math.min(1, -(x * dx + y * dy) / (dx * dx + dy * dy || 1)));
+  return Math.sqrt((x + along * dx) ** 2 + (y + along * dy) ** 2);
+}

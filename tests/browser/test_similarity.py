@@ -1,0 +1,220 @@
+import pytest
+from playwright.sync_api import expect
+
+LOBBY = "tracks = ts.datasets.simulate_lobby()"
+# Five level lines, whose places on the map are easy to point at.
+LANES = """
+names = ["<b>$low$</b>", "near", "middle", "far", "top"]
+x = np.linspace(0, 10, 30)
+tracks = {
+    name: ts.Trajectory.from_xy(x, np.full(30, y), np.arange(30), name=name)
+    for name, y in zip(names, [0, 1, 10, 17, 20])
+}
+"""
+
+
+def show(notebook, code, arguments="tracks"):
+    out = notebook.show(f"{code}\nview = ts.widgets.SimilarityView({arguments})\nview")
+    settle(notebook)
+    return out
+
+
+def settle(notebook):
+    notebook.until("view._matrix and not (view._matrix_stale or view._ranking_activity)")
+    expect(notebook.output.locator(".ts-sim-waiting")).to_have_count(0)
+
+
+def listed(out):
+    return out.locator(".ts-sim-list .ts-sim-name")
+
+
+def pair_names(out):
+    return out.locator(".ts-sim-pair .ts-sim-name")
+
+
+def plot(out, panel):
+    return out.locator(f".ts-sim-{panel} .ts-plot")
+
+
+def choose(out, label, value):
+    out.get_by_label(label, exact=True).select_option(value)
+
+
+def test_a_click_on_the_map_makes_the_query_and_the_link_follows(notebook):
+    out = show(notebook, LANES)
+    expect(listed(out)).to_have_text(["near", "middle", "far", "top"])
+    expect(out.locator(".ts-sim-map .ts-sim-name")).to_have_text(["<b>$low$</b>", "near", "top"])
+    middle = notebook.point(plot(out, "map"), 0.53, 0.46)
+    notebook.page.mouse.move(*middle)
+    expect(plot(out, "map").get_by_role("tooltip")).to_contain_text("rank 2 of 4")
+    expect(out.locator(".ts-sim-list .ts-lit")).to_contain_text("middle")
+    notebook.page.mouse.click(*middle)
+    expect(listed(out).first).to_have_text("far")
+    assert notebook.value("[view.query, view.link.track.name]") == ["middle", "middle"]
+    notebook.run("view.link.track = tracks['top']")
+    expect(listed(out)).to_have_text(["far", "middle", "near", "<b>$low$</b>"])
+    choose(out, "Query", "near")
+    notebook.until("view.link.track is tracks['near']")
+
+
+def test_the_map_zooms_pans_and_shows_clusters(notebook):
+    out = show(notebook, LOBBY)
+    canvas, page = plot(out, "map").locator("canvas").first, notebook.page
+    whole = notebook.pixels(canvas)
+    page.mouse.move(*notebook.point(canvas))
+    page.keyboard.down("Control")
+    page.mouse.wheel(0, -400)
+    page.keyboard.up("Control")
+    notebook.until(lambda: notebook.pixels(canvas) != whole)
+    zoomed = notebook.pixels(canvas)
+    notebook.drag(notebook.point(canvas), notebook.point(canvas, 0.7, 0.7))
+    notebook.until(lambda: notebook.pixels(canvas) != zoomed)
+    out.get_by_role("button", name="Show everything").click()
+    notebook.until(lambda: notebook.pixels(canvas) == whole)
+    out.get_by_role("button", name="By cluster").click()
+    notebook.until(lambda: notebook.pixels(canvas) != whole)
+    notebook.screenshot("similarity-clusters")
+
+
+def test_the_ranking_pages_and_answers_to_mouse_and_keys(notebook):
+    out = show(notebook, LOBBY)
+    order = notebook.value("list(ts.rank_similar(view.query, tracks).index)")
+    expect(listed(out)).to_have_text([*order[:7], order[-1]])
+    assert out.locator(".ts-sim-list svg").count() == 8
+    out.get_by_role("button", name="Less similar").click()
+    expect(listed(out)).to_have_text([*order[7:14], order[-1]])
+    listed(out).nth(1).click()
+    expect(pair_names(out).last).to_have_text(order[8])
+    notebook.page.keyboard.press("ArrowDown")
+    notebook.page.keyboard.press("Space")
+    expect(pair_names(out).last).to_have_text(order[9])
+    notebook.page.keyboard.press("Enter")
+    expect(pair_names(out).first).to_have_text(order[9])
+    nearest = listed(out).first.inner_text()
+    listed(out).first.dblclick(delay=80)
+    expect(pair_names(out).first).to_have_text(nearest)
+
+
+def test_the_matrix_selects_a_pair_whose_terms_are_shown(notebook):
+    out = show(notebook, LANES)
+    order = notebook.value("view.clustering.order")
+    cell = notebook.point(plot(out, "matrix"), 0.9, 0.3)
+    notebook.page.mouse.move(*cell)
+    expect(plot(out, "matrix").get_by_role("tooltip")).to_contain_text(order[4])
+    notebook.page.mouse.click(*cell)
+    expect(pair_names(out)).to_have_text([order[1], order[4]])
+    for key in ("ArrowLeft", "ArrowUp"):
+        notebook.page.keyboard.press(key)
+    expect(pair_names(out)).to_have_text([order[0], order[3]])
+    terms = notebook.value("view.explanation.to_dataframe().to_numpy().ravel().tolist()")
+    cells = out.locator(".ts-sim-details td").all_inner_texts()
+    assert [float(cell.replace(",", "")) for cell in cells] == pytest.approx(terms, rel=0.01)
+    expect(out.get_by_role("img", name="3 states of")).to_have_count(2)
+
+    canvas = plot(out, "matrix").locator("canvas")
+    before = notebook.pixels(canvas)
+    notebook.page.mouse.wheel(0, -400)
+    notebook.until(lambda: notebook.pixels(canvas) != before)
+    choose(out, "Clusters", "4")
+    notebook.until("len(view.clustering) == len(view._matrix['medoids']) == 4")
+    choose(out, "States", "2")
+    expect(out.get_by_role("img", name="2 states of")).to_have_count(2)
+
+
+def test_the_mix_is_weighed_without_refitting(notebook):
+    out = show(notebook, LOBBY, "tracks, metric='hmm_mixed'")
+    notebook.run(
+        "from unittest import mock\nfrom trajseg_widgets.similarity import methods\n"
+        "patch = mock.patch.object(methods, 'fit_feature', wraps=methods.fit_feature)\n"
+        "fits = patch.start()"
+    )
+    out.get_by_role("button", name="Show orientation").click()
+    notebook.until("view.explanation.metric.name == 'hmm_orientation'")
+    notebook.screenshot("similarity-mix")
+    for feature in ("position", "orientation"):
+        slider = out.get_by_role("slider", name=feature)
+        notebook.drag(notebook.point(slider, 0.95), notebook.point(slider, -0.2), steps=20)
+    notebook.until("view.metric.weights == (0, 0, 1)")
+    settle(notebook)
+    by_mix = listed(out).all_inner_texts()
+    notebook.screenshot("similarity-speed")
+
+    out.get_by_role("slider", name="speed").press("Home")
+    expect(out.get_by_role("alert")).to_contain_text("not all zero")
+    out.get_by_role("slider", name="speed").press("End")
+    expect(out.get_by_role("alert")).to_be_hidden()
+    choose(out, "Metric", "hmm_speed")
+    notebook.until("view.metric.name == 'hmm_speed'")
+    settle(notebook)
+    assert notebook.run("patch.stop()", "fits.call_count") == 0
+    assert by_mix[:7] == notebook.value(
+        "list(ts.rank_similar(view.query, tracks, 'hmm_speed').index[:7])"
+    )
+
+
+def test_every_metric_has_a_picture_and_unequal_durations_are_explained(notebook):
+    out = show(notebook, LOBBY)
+    captions = {
+        "mean": "Grey lines",
+        "area": "shaded area",
+        "aligned": "B is moved",
+        "speed_histogram": "histogram",
+        "location_histogram": "not when",
+        "max": "Grey lines",
+    }
+    for metric, caption in captions.items():
+        choose(out, "Metric", metric)
+        expect(out.locator(".ts-sim-pair")).to_contain_text(caption)
+        settle(notebook)
+        notebook.screenshot(f"similarity-{metric}")
+    choose(out, "L-norm", "inf")
+    notebook.until("view.metric == ts.similarity.Metric('max', norm=np.inf, resample=100)")
+    choose(out, "Resample", "no")
+    expect(out.get_by_role("alert")).to_contain_text("equal duration")
+    expect(out.locator(".ts-sim-panels.ts-stale")).to_be_visible()
+    notebook.run("view.metric = 'hmm_speed'")
+    expect(out.get_by_role("alert")).to_be_hidden()
+    expect(out.get_by_label("Metric", exact=True)).to_have_value("hmm_speed")
+
+
+def test_one_track_compares_its_segments_and_selects_them(notebook):
+    code = "result = ts.datasets.simulate_goose().truth\nlink = ts.widgets.Link(result)"
+    out = show(notebook, code, "result.track, link")
+    expect(out.get_by_label("Compare")).to_have_value("segments")
+    nearest = listed(out).first.inner_text()
+    listed(out).first.dblclick()
+    expect(pair_names(out).first).to_have_text(nearest)
+    first, last = notebook.value("link.selected")
+    assert last - first + 1 == notebook.value(f"len(result.segments()[{nearest!r}])")
+    notebook.run("link.selected = tuple(result.breakpoints[1:3])")
+    expect(pair_names(out).first).to_contain_text("#1 ")
+    notebook.screenshot("similarity-segments")
+    choose(out, "Compare", "tracks")
+    expect(out.get_by_role("alert")).to_contain_text("at least two tracks")
+    choose(out, "Compare", "segments")
+    expect(out.get_by_role("alert")).to_be_hidden()
+
+
+def test_nothing_is_computed_in_a_hidden_tab(notebook):
+    out = notebook.show(
+        f"{LOBBY}\nimport ipywidgets as w\nview = ts.widgets.SimilarityView(tracks)\n"
+        "w.Tab([w.Label('Nothing'), view], titles=['First', 'Second'])"
+    )
+    expect(out.locator(".ts-sim")).to_be_attached()
+    notebook.page.wait_for_timeout(300)
+    assert notebook.value("[view._ranking_activity, view._ranking is None]") == ["", True]
+    out.get_by_role("tab", name="Second").click()
+    expect(listed(out)).to_have_count(8)
+
+
+@pytest.mark.parametrize("theme", ["Dark", "Light"])
+def test_many_tracks_fit_the_window(notebook, theme):
+    notebook.set_theme(theme)
+    code = (
+        "tracks = {f'{name}, day {day}': track for day in range(21)"
+        " for name, track in ts.datasets.simulate_lobby(day).items()}"
+    )
+    out = show(notebook, code)
+    expect(listed(out)).to_have_count(8)
+    assert out.locator(".ts-sim").evaluate("view => view.scrollWidth <= view.clientWidth")
+    notebook.screenshot(f"similarity-many-{theme.lower()}")

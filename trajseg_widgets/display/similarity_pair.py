@@ -1,0 +1,160 @@
+"""A picture of what a metric sees in one pair of tracks."""
+
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from ..similarity import Explanation, Metric, align, feature_histograms
+from ..similarity.area import outline_of
+from ..similarity.explanation import Side
+from ..similarity.methods import resampled
+from ..trajectory import Trajectory
+from ..trajectory.ground import to_lonlat
+from .similarity import Axes, Ground, evenly, thinned
+
+DEVIATIONS = 2.0
+"""A Gaussian is drawn at this many standard deviations."""
+WORST_SHARE = 0.1
+MOST_POINTS = 1_500
+MOST_MARKS = 40
+
+_TURN = np.linspace(0, 2 * np.pi, 41)
+_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
+_NO_POINTS = np.empty((0, 2))
+
+
+class Gaussian(NamedTuple):
+    state: int
+    weight: float
+    outline: Floats
+
+
+@dataclass(frozen=True)
+class Half:
+    """One track of the pair: its `points`, its model's Gaussians, and its worst-fitting points."""
+
+    points: Floats
+    gaussians: list[Gaussian] = field(default_factory=list)
+    worst: Floats = field(default_factory=_NO_POINTS.copy)
+
+
+@dataclass(frozen=True)
+class PairPicture:
+    """Both halves in one plane, with grey `guides`, a shaded `region` and a line of explanation.
+
+    `style` is how points are drawn: as a "path" with an arrowhead, as a "line", or as "dots".
+    """
+
+    axes: Axes
+    halves: list[Half]
+    caption: str
+    style: str = "path"
+    guides: list[Floats] = field(default_factory=list)
+    region: Floats = field(default_factory=_NO_POINTS.copy)
+
+
+def model_picture(explanation: Explanation, ground: Ground) -> PairPicture:
+    """Both HMMs over their observations, in the plane of the feature."""
+    sides, feature = (explanation.a, explanation.b), explanation.metric.feature
+    halves = [_half(side, feature, ground) for side in sides]
+    caption = (
+        f"Gaussians at {DEVIATIONS:g} standard deviations, numbered by state. "
+        "Crosses mark the fixes that fit the other model worst."
+    )
+    if feature == "position":
+        return PairPicture(ground.axes, halves, caption)
+    track = explanation.a.track
+    if feature == "speed":
+        axes = Axes("share of the duration", f"speed ({track.attribute_unit('speed')})", False)
+        return PairPicture(axes, halves, caption, "line")
+    across, up = ("east", "north") if track.is_geographic else ("x", "y")
+    axes = Axes(f"heading's {across} part", f"heading's {up} part", True, track.y_down)
+    return PairPicture(axes, halves, caption, "dots", [_CIRCLE])
+
+
+def _half(side: Side, feature: str, ground: Ground) -> Half:
+    track, model, observations = side.track, side.own.model, side.own.observations
+    if feature == "speed":
+        elapsed = track.time[side.own.fixes] / (track.duration or 1.0)
+        points = np.column_stack([elapsed, observations])
+        # A speed has one dimension, so its Gaussians are stretched over their state's time.
+        entries = np.searchsorted(model.viterbi(observations), range(model.states + 1))
+        spans = np.append(elapsed, 1.0)[entries]
+    else:
+        points = ground.points(track) if feature == "position" else observations
+
+    gaussians = []
+    for (state, number), weight in np.ndenumerate(model.weights):
+        mean = model.means[state, number]
+        variances, directions = np.linalg.eigh(model.covariances[state, number])
+        radii = DEVIATIONS * np.sqrt(variances)
+        if feature == "speed":
+            start, end = spans[state : state + 2]
+            outline = _CIRCLE * [(end - start) / 2, radii[0]] + [(start + end) / 2, mean[0]]
+        elif feature == "position":
+            outline = _ellipse_on(ground, mean, directions * radii)
+        else:
+            outline = mean + _CIRCLE @ (directions * radii).T
+        gaussians.append(Gaussian(state, float(weight), outline))
+
+    worst = side.worst_fixes(min(int(np.ceil(WORST_SHARE * len(points))), MOST_MARKS))
+    # Under a nat is no bad fit, even if it is the worst.
+    rows = np.searchsorted(side.own.fixes, worst[side.misfit[worst] > 1])
+    return Half(thinned(points, MOST_POINTS), gaussians, points[rows])
+
+
+def _ellipse_on(ground: Ground, mean: Floats, semi_axes: Floats) -> Floats:
+    """The outline of a Gaussian's shadow on the ground, given its semi-axes as columns."""
+    if len(mean) == 2:
+        return (mean + _CIRCLE @ semi_axes.T) / ground.unit.size
+    up = mean / np.linalg.norm(mean)
+    directions, radii, _ = np.linalg.svd(semi_axes - np.outer(up, up @ semi_axes))
+    lon, lat = to_lonlat(mean + _CIRCLE @ (directions * radii)[:, :2].T)
+    return ground.points(Trajectory.from_lonlat(lon, lat, np.arange(len(lon))))
+
+
+def plain_picture(a: Trajectory, b: Trajectory, metric: Metric, ground: Ground) -> PairPicture:
+    """What a conventional or a histogram metric compares."""
+    if metric.name.endswith("_histogram") and metric.feature != "location":
+        return _histogram_picture(a, b, metric.feature)
+    if metric.feature != "location":
+        a, b = resampled(a, metric), resampled(b, metric)
+    ours, theirs = ground.points(a), ground.points(b)
+    halves = [Half(thinned(points, MOST_POINTS)) for points in (ours, theirs)]
+    picture = PairPicture(ground.axes, halves, "Grey lines join the fixes that are compared.")
+    if metric.feature == "location":
+        return replace(picture, style="dots", caption="Only where the fixes lie counts, not when.")
+    if metric.name == "area":
+        region = outline_of(*(half.points for half in halves))
+        return replace(picture, region=region, caption="The shaded area lies between the paths.")
+    shift = 0
+    if metric.name == "aligned":
+        found = align(a, b, metric.norm, metric.max_shift)
+        theirs, shift = theirs + np.array([found.east, found.north]) / ground.unit.size, found.fixes
+        moved = ground.unit.format(float(np.hypot(found.east, found.north)))
+        picture = replace(
+            picture,
+            halves=[halves[0], Half(thinned(theirs, MOST_POINTS))],
+            caption=f"B is moved by {moved} and {shift:+} fixes. {picture.caption}",
+        )
+    fixes = evenly(len(ours) - abs(shift), MOST_MARKS) + max(-shift, 0)
+    return replace(picture, guides=list(np.stack([ours[fixes], theirs[fixes + shift]], axis=1)))
+
+
+def _histogram_picture(a: Trajectory, b: Trajectory, feature: str) -> PairPicture:
+    histograms = feature_histograms([a, b], feature, bins=24)
+    edges = np.degrees(histograms.edges[0]) if feature == "orientation" else histograms.edges[0]
+    title = {
+        "speed": f"speed ({a.attribute_unit('speed')})",
+        "orientation": "heading (°)",
+        "size": f"size ({a.length_unit}²)",
+        "aspect_ratio": "width over height",
+    }[feature]
+    halves = [
+        Half(np.column_stack([edges.repeat(2), np.pad(shares.repeat(2), 1)]))
+        for shares in histograms.shares
+    ]
+    caption = "The distance is how far one histogram's values must move to become the other's."
+    return PairPicture(Axes(title, "share of the fixes", False), halves, caption, "line")

@@ -1,0 +1,153 @@
+"""The similarity view's results for the browser. js/views/similarity/data.ts reads them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats
+from ..display.palette import CATEGORIES, PINK, VIOLET, ramp
+from ..display.similarity import (
+    METRIC_TITLES,
+    ROLE_COLOURS,
+    SHADES,
+    distance_unit,
+    shades_of,
+)
+from ..display.similarity_pair import PairPicture, model_picture, plain_picture
+from ..parallel import Progress
+from ..similarity import Explanation, Metric, cluster_tracks, distance
+from ..trajectory import Trajectory
+from .payloads import pack
+from .similarity_subjects import Pair, Subjects
+
+MOST_MATRIX_TRACKS = 2_000
+
+Payload = dict[str, Any]
+
+
+def scene_payload(subjects: Subjects) -> Payload:
+    """All the paths, sent once."""
+    tracks = list(subjects.collection.tracks.values())
+    return {
+        "noun": subjects.noun,
+        "names": list(subjects.numbers),
+        "fixes": [len(track) for track in tracks],
+        "ranges": list(subjects.ranges.values()),
+        "paths": _pack_paths(subjects.ground.paths(tracks)),
+        "axes": subjects.ground.axes._asdict(),
+        "colours": {"roles": list(ROLE_COLOURS.values()), "pair": [PINK, VIOLET]},
+    }
+
+
+def metric_choices(tracks: Iterable[Trajectory]) -> list[tuple[str, str]]:
+    """The names and titles of the metrics on offer: those of boxes only if all tracks have them."""
+    have_boxes = all({"width", "height"} <= set(track.attributes) for track in tracks)
+    titles = METRIC_TITLES.items()
+    return [item for item in titles if have_boxes or not item[0].startswith(("size", "aspect"))]
+
+
+def shown_part(metric: Metric, name: str) -> Metric:
+    """The part of a mix with that name, or else the metric's first part."""
+    parts = list(metric.parts())
+    return next((part for part in parts if part.name == name), parts[0])
+
+
+def ranking_payload(
+    subjects: Subjects,
+    metric: Metric,
+    query: str,
+    pair: Pair | None,
+    pair_metric: str,
+    progress: Progress,
+) -> Payload:
+    """The ranking by likeness to `query`, and the explanation of one pair."""
+    collection, numbers = subjects.collection, subjects.numbers
+    ranking = collection.rank(query, metric, progress)
+    pair = subjects.pair(pair, query, ranking)
+    a, b = map(collection.find, pair)
+    distances = ranking["distance"].to_numpy()
+    unit = distance_unit(metric, a, distances)
+    if metric.is_hmm:
+        shares = metric.parts()
+        explained = {part: collection.explain(*pair, part) for part in shares}
+        explanation = explained[shown_part(metric, pair_metric)]
+        parts = [(part.name, shares[part], explained[part].distance) for part in shares]
+        picture = model_picture(explanation, subjects.ground)
+        models = _models_payload(explanation) | {"parts": parts}
+        apart = sum(share * value for _, share, value in parts)
+    else:
+        picture, models = plain_picture(a, b, metric, subjects.ground), None
+        apart = distance(a, b, metric)
+    return {
+        "query": numbers[query],
+        "order": [numbers[name] for name in ranking.index],
+        "distances": pack(distances / unit.size, np.float64),
+        "unit": unit.symbol,
+        "pair": [numbers[name] for name in pair],
+        "apart": apart / unit.size,
+        "picture": _pack_picture(picture),
+        "models": models,
+    }
+
+
+def _models_payload(explanation: Explanation) -> Payload:
+    sides = explanation.a, explanation.b
+    return {
+        "metric": explanation.metric.name,
+        "terms": explanation.to_dataframe().to_numpy().tolist(),
+        "stays": [side.own.model.stay.tolist() for side in sides],
+        "converged": [side.own.fit.converged for side in sides],
+    }
+
+
+def matrix_payload(
+    subjects: Subjects, metric: Metric, n_clusters: int | None, progress: Progress
+) -> Payload:
+    """The distances of all pairs, ordered by cluster."""
+    numbers = subjects.numbers
+    if len(numbers) > MOST_MATRIX_TRACKS:
+        raise ValueError(
+            f"The matrix is drawn for at most {MOST_MATRIX_TRACKS:,} {subjects.noun}. "
+            "Use distance_matrix for more."
+        )
+    matrix = subjects.collection.distance_matrix(metric, progress)
+    clustering = cluster_tracks(matrix, n_clusters and min(n_clusters, len(numbers)))
+    order = [numbers[name] for name in clustering.order]
+    shades, levels = shades_of(matrix.to_numpy()[np.ix_(order, order)])
+    unit = distance_unit(metric, subjects.collection.find(clustering.order[0]), levels)
+    return {
+        "order": order,
+        "clusters": clustering.labels.tolist(),
+        "medoids": [numbers[name] for name in clustering.medoids],
+        "shades": pack(shades, np.uint8),
+        "levels": (levels / unit.size).tolist(),
+        "unit": unit.symbol,
+        "ramp": ramp(SHADES)[::-1],
+        "palette": CATEGORIES,
+    }
+
+
+def _pack_paths(paths: Sequence[Floats]) -> Payload:
+    points = np.concatenate([np.empty((0, 2)), *paths])
+    return {"points": pack(points, np.float64), "sizes": [len(path) for path in paths]}
+
+
+def _pack_picture(picture: PairPicture) -> Payload:
+    return {
+        "axes": picture.axes._asdict(),
+        "caption": picture.caption,
+        "style": picture.style,
+        "guides": _pack_paths(picture.guides),
+        "region": pack(picture.region, np.float64),
+        "halves": [
+            {
+                "points": pack(half.points, np.float64),
+                "worst": pack(half.worst, np.float64),
+                "outlines": _pack_paths([gaussian.outline for gaussian in half.gaussians]),
+                "states": [gaussian.state for gaussian in half.gaussians],
+                "weights": [gaussian.weight for gaussian in half.gaussians],
+            }
+            for half in picture.halves
+        ],
+    }

@@ -1,0 +1,267 @@
+"""The similarity view: a query on the map, its ranking, the clustered matrix and one pair."""
+
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import traitlets
+
+from ..segmentation import Segmentation
+from ..similarity import Clustering, Explanation, Metric, cluster_tracks
+from ..similarity.metric import HMM_METRICS, as_metric
+from ..similarity.requirements import Tracks, named_tracks
+from .similarity_payloads import (
+    Payload,
+    matrix_payload,
+    metric_choices,
+    ranking_payload,
+    scene_payload,
+    shown_part,
+)
+from .similarity_subjects import Pair, Subjects
+from .view import CustomView, Source
+
+
+class SimilarityView(CustomView, bundle="similarity"):
+    """Which of `tracks` resemble the query, and why (Porikli 2004, Figures 4 and 7).
+
+    `compare` is "tracks", or "segments" for those of `link.segmentation`, which is the default for
+    a single track. `query` is a name, and follows and sets `link.track` or `link.selected`. `pair`
+    names the two that are explained: None is the query and its nearest. In a mix, `pair_metric` is
+    the part that is drawn. `n_clusters=None` lets the silhouette choose. Nothing is computed until
+    the view is shown or a result is read.
+    """
+
+    tracks = traitlets.Any()
+    metric = traitlets.Any(Metric())
+    compare = traitlets.Enum(["tracks", "segments"], default_value="tracks").tag(sync=True)
+    query = traitlets.Unicode(None, allow_none=True).tag(sync=True)
+    pair: Any = traitlets.Tuple(
+        traitlets.Unicode(), traitlets.Unicode(), default_value=None, allow_none=True
+    ).tag(sync=True)
+    pair_metric = traitlets.Enum(HMM_METRICS, default_value="hmm_position").tag(sync=True)
+    n_clusters = traitlets.Int(None, min=1, allow_none=True).tag(sync=True)
+    problem = traitlets.Unicode().tag(sync=True)
+
+    _shown = traitlets.Bool().tag(sync=True)
+    _options = traitlets.Dict().tag(sync=True)
+    _metrics = traitlets.Any().tag(sync=True)
+    _scene = traitlets.Any().tag(sync=True)
+    _ranking = traitlets.Any().tag(sync=True)
+    _matrix = traitlets.Any().tag(sync=True)
+    _matrix_problem = traitlets.Unicode().tag(sync=True)
+    _matrix_stale = traitlets.Bool().tag(sync=True)
+    _ranking_activity = traitlets.Unicode().tag(sync=True)
+    _matrix_activity = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, tracks: Tracks, link: Source = None, **traits: Any) -> None:
+        if isinstance(tracks, Segmentation):
+            tracks, link = tracks.track, link or tracks
+        super().__init__(link)
+        self._subjects: dict[str, Subjects] = {}
+        self._followed: tuple[Subjects, str] | None = None
+        self._drawn: Subjects | None = None
+        self._matrix_asked: object = None
+        self._ranker = self.worker(partial(self.set_trait, "_ranking_activity"))
+        self._clusterer = self.worker(partial(self.set_trait, "_matrix_activity"))
+        self.observe(self._take_tracks, "tracks")
+        self.observe(self._lead_link, "query")
+        self.observe(self._send_options, "metric")
+        self.observe(self._take_options, "_options")
+        self.observe(self._follow_link, "compare")
+        self.observe(
+            self._refresh, ["metric", "pair", "pair_metric", "n_clusters", "_shown", "active"]
+        )
+        self.tracks = tracks
+        self._send_options()
+        self.follow(self._follow_link, "track", "segmentation", "selected")
+        self.set_options(**traits)
+
+    @property
+    def ranking(self) -> pd.DataFrame:
+        """`rank_similar` for the query and the metric on screen."""
+        return self._current().collection.rank(self._query(), self.metric)
+
+    @property
+    def distance_matrix(self) -> pd.DataFrame:
+        """The matrix, in the tracks' own order."""
+        return self._current().collection.distance_matrix(self.metric)
+
+    @property
+    def clustering(self) -> Clustering:
+        """The clusters by which the matrix is drawn."""
+        matrix = self.distance_matrix
+        return cluster_tracks(matrix, self.n_clusters and min(self.n_clusters, len(matrix)))
+
+    @property
+    def explanation(self) -> Explanation:
+        """The four cross-fitness terms of the pair on screen, under an HMM metric."""
+        part = shown_part(self.metric, self.pair_metric)
+        return self._current().collection.explain(*self._pair(), part)
+
+    def to_python(self, segmentation: str = "segmentation") -> str:
+        """Code for what is on screen, given `tracks`, or the variable named for a segmentation."""
+        compared = segmentation if self.compare == "segments" else "tracks"
+        if compared == "tracks" and self._renamed:
+            compared = "{str(name): track for name, track in tracks.items()}"
+        count = self.n_clusters and min(self.n_clusters, len(self._current().numbers))
+        lines = [
+            f"metric = ts.similarity.{self.metric!r}",
+            f"collection = ts.similarity.TrackCollection({compared})",
+            f"ranking = collection.rank({self._query()!r}, metric)",
+            "matrix = collection.distance_matrix(metric)",
+            f"clustering = ts.similarity.cluster_tracks(matrix, n_clusters={count})",
+        ]
+        if self.metric.is_hmm and len(self._current().numbers) > 1:
+            part, (a, b) = shown_part(self.metric, self.pair_metric), self._pair()
+            explained = "metric" if part == self.metric else f"ts.similarity.{part!r}"
+            lines.append(f"explanation = collection.explain({a!r}, {b!r}, {explained})")
+        return "\n".join(lines)
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        # Without a browser to say that it is in sight, as when a notebook is run to be saved.
+        self._shown = True
+        return super()._repr_mimebundle_(**options)
+
+    @traitlets.validate("metric")
+    def _check_metric(self, proposal: Any) -> Metric:
+        return as_metric(proposal.value)
+
+    def _send_options(self, change: Any = None) -> None:
+        # JSON has no infinity.
+        self._options = asdict(self.metric) | {
+            "norm": f"{self.metric.norm:.17g}",
+            "weights": list(self.metric.weights),
+        }
+
+    def _take_options(self, change: Any) -> None:
+        options: dict[str, Any] = self._options | {"norm": float(self._options["norm"])}
+        try:
+            metric = Metric(**options)
+        except ValueError as error:
+            self._ranker.cancel()
+            self.problem = str(error)
+        else:
+            if metric == self.metric and self.problem:
+                self._refresh()
+            self.metric = metric
+
+    def _take_tracks(self, change: Any) -> None:
+        named = named_tracks(self.tracks)
+        self._renamed = not all(isinstance(name, str) for name in named)
+        self._subjects["tracks"] = Subjects({str(name): track for name, track in named.items()})
+        self._metrics = metric_choices(named.values())
+        if self.link.track is None:
+            self.link.track = next(iter(named.values()))
+        self.compare = "segments" if len(named) == 1 else "tracks"
+        self._follow_link()
+
+    def _current(self) -> Subjects:
+        """What is being compared, made anew only if the segmentation has changed."""
+        if self.compare == "segments":
+            result, known = self.link.segmentation, self._subjects.get("segments")
+            if result is None:
+                raise ValueError("There is no segmentation whose segments could be compared.")
+            if known is None or known.source is not result:
+                self._subjects["segments"] = Subjects(result)
+        return self._subjects[self.compare]
+
+    def _query(self) -> str:
+        if not self.active:
+            self._follow_link()
+        return str(self.query)
+
+    def _pair(self) -> Pair:
+        return self._current().pair(self.pair, self._query(), self.ranking)
+
+    def _follow_link(self, change: Any = None) -> None:
+        """Take the query from the link, if that has come to point at another."""
+        try:
+            subjects = self._current()
+        except ValueError:
+            self._followed = None
+            return self._refresh()
+        is_new = self._followed is None or self._followed[0] is not subjects
+        query = subjects.pointed_at(self.link) or (subjects.first if is_new else self.query)
+        if (subjects, query) != self._followed:
+            self._followed = subjects, str(query)
+            self.query, self.pair = query, None
+            self._refresh()
+        return None
+
+    def _lead_link(self, change: Any) -> None:
+        if self._followed is None or self._followed[1] == self.query:
+            return
+        subjects, self.pair = self._followed[0], None
+        if self.query in subjects.numbers:
+            self._followed = subjects, self.query
+            subjects.point_at(self.query, self.link)
+        self._refresh()
+
+    def _refresh(self, change: Any = None) -> None:
+        if not (self._shown and self.active):
+            return
+        try:
+            subjects = self._current()
+        except ValueError as error:
+            self._ranker.cancel()
+            self.problem = str(error)
+            return
+        metric, settings = self.metric, (str(self.query), self.pair, self.pair_metric)
+        progress = self._progress(subjects, metric, "_ranking_activity")
+        self._matrix_stale |= self._matrix_asked != (subjects, metric, self.n_clusters)
+
+        def work() -> tuple[Payload, Payload]:
+            scene = self._scene if subjects is self._drawn else scene_payload(subjects)
+            return ranking_payload(subjects, metric, *settings, progress), scene
+
+        self._ranker.submit(
+            work,
+            lambda payloads: self._show_ranking(subjects, metric, *payloads),
+            partial(self._fail, "problem"),
+        )
+
+    def _show_ranking(
+        self, subjects: Subjects, metric: Metric, ranking: Payload, scene: Payload
+    ) -> None:
+        """The matrix comes second, since it needs the same models and far more time."""
+        with self.hold_sync():
+            if subjects is not self._drawn:
+                self._clusterer.cancel()
+                self._scene, self._matrix, self._drawn = scene, None, subjects
+            self._ranking, self.problem = ranking, ""
+        asked = subjects, metric, self.n_clusters
+        if asked != self._matrix_asked or (self._matrix_stale and not self._matrix_activity):
+            self._matrix_asked, self._matrix_stale, self._matrix_problem = asked, True, ""
+            progress = self._progress(subjects, metric, "_matrix_activity")
+            self._clusterer.submit(
+                partial(matrix_payload, *asked, progress),
+                partial(self._show_matrix, asked),
+                partial(self._fail, "_matrix_problem"),
+            )
+
+    def _show_matrix(self, asked: object, matrix: Payload) -> None:
+        with self.hold_sync():
+            self._matrix = matrix
+            self._matrix_stale = asked != (self._drawn, self.metric, self.n_clusters)
+
+    def _progress(self, subjects: Subjects, metric: Metric, activity: str) -> Callable[..., None]:
+        """A callback that shows progress, and stops work that no setting needs any more."""
+
+        def report(done: int, total: int) -> None:
+            wanted = self.comm is not None and subjects is self._subjects.get(self.compare)
+            if not (wanted and metric.parts().keys() == self.metric.parts().keys()):
+                raise CancelledError
+            if total > 10:
+                self.set_trait(activity, f"Working… {done / total:.0%}")
+
+        return report
+
+    def _fail(self, trait: str, error: Exception) -> None:
+        if isinstance(error, CancelledError):
+            self._matrix_asked = None
+        else:
+            self.set_trait(trait, str(error) or type(error).__name__)
