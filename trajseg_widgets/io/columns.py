@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from .questions import ReaderQuestion
 
@@ -24,6 +25,7 @@ EASTING = _keys("easting utmeasting utmx utme")
 NORTHING = _keys("northing utmnorthing utmy utmn")
 X = (*_keys("x xcoord xcoordinate coordx coordsx1 posx xpos positionx xcenter"), *EASTING)
 Y = (*_keys("y ycoord ycoordinate coordy coordsx2 posy ypos positiony ycenter"), *NORTHING)
+GEOMETRY = ("geometry_x", "geometry_y")  # Where a loader puts the coordinates of points.
 
 FRAME = _keys("frame frameid framenumber frameno frameindex")
 MOMENT = _keys("timestamp datetime dateandtime acquisitiontime fixtime gpstime")
@@ -55,6 +57,7 @@ def _folded(name: object) -> str:
     return unicodedata.normalize("NFKC", str(name)).casefold()
 
 
+@lru_cache(maxsize=4096)
 def key(name: object) -> str:
     """Reduce a name to what identifies it: "Date & Time [GMT]" gives "datetime"."""
     bare = _BRACKETED.sub("", _folded(name))

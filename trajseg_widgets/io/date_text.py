@@ -1,10 +1,13 @@
 """Dates and times written as text."""
 
 import warnings
+from contextlib import suppress
 
+import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
+from ..arrays import Bools
 from .numbers import sample
 from .options import DateOrder, ReadOptions
 from .questions import ReaderQuestion
@@ -24,21 +27,38 @@ _TIDYING = {
 }
 
 
-def has_zone(text: pd.Series) -> pd.Series:
-    """Which of the texts state their offset from UTC."""
-    return text.str.contains(":", regex=False, na=False) & text.str.contains(_ZONE, na=False)
+def parse_dates(text: pd.Series, options: ReadOptions) -> tuple[pd.Series, Bools]:
+    """Read texts as UTC datetimes, NaT where unreadable, and tell which state their zone.
 
-
-def parse_dates(text: pd.Series, options: ReadOptions) -> pd.Series:
-    """Read texts as UTC datetimes, NaT where one is unreadable. Those with no zone count as UTC."""
+    The others are read as if they were in UTC.
+    """
+    if "time_format" not in options and (plain := _parse_plain_iso(text)):
+        return plain
+    text = text.str.strip()
+    zoned = text.str.contains(":", regex=False, na=False) & text.str.contains(_ZONE, na=False)
     if "time_format" in options:
-        return _parse(text, str(options["time_format"]))
-    is_iso = text.str.match(_ISO_DATE, na=False)
-    times = _parse(text.where(is_iso), "ISO8601")
+        return _parse(text, str(options["time_format"])), zoned.to_numpy(bool)
+    times = _parse(text.where(text.str.match(_ISO_DATE, na=False)), "ISO8601")
     left = text[times.isna() & text.notna()]
-    if left.empty:
-        return times
-    return times.fillna(_parse_other_spellings(left, options.get("date_order")))
+    if not left.empty:
+        times = times.fillna(_parse_other_spellings(left, options.get("date_order")))
+    return times, zoned.to_numpy(bool)
+
+
+def _parse_plain_iso(text: pd.Series) -> tuple[pd.Series, Bools] | None:
+    """The usual case, several times as fast: all in ISO 8601, and all or none with a zone."""
+    import pyarrow
+
+    strings = pyarrow.array(text)
+    for zone in (None, "UTC"):
+        with suppress(pyarrow.ArrowInvalid):
+            # Arrow only reports a failure at the end, so try a few first.
+            strings[:100].cast(pyarrow.timestamp("us", zone))
+            moments = strings.cast(pyarrow.timestamp("us", zone)).to_numpy(zero_copy_only=False)
+            return pd.Series(moments, text.index).dt.tz_localize("UTC"), np.full(
+                len(text), bool(zone)
+            )
+    return None
 
 
 def _parse(text: pd.Series, format: str) -> pd.Series:

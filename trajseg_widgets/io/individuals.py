@@ -1,6 +1,7 @@
 """Finding the column that tells individuals apart."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,6 +31,11 @@ def find_individuals(frame: pd.DataFrame, title: str, options: ReadOptions) -> I
 
     Without such a column all rows are one individual, called `title`.
     """
+    chosen = _choose_grouping(frame, title, options)
+    return _with_spellings_settled(chosen, options.get("merge_names"))
+
+
+def _choose_grouping(frame: pd.DataFrame, title: str, options: ReadOptions) -> Individuals:
     given = options.get("id")
     if given:
         return _grouped_by(frame, columns.named(list(frame.columns), given, "id"))
@@ -51,7 +57,11 @@ def find_individuals(frame: pd.DataFrame, title: str, options: ReadOptions) -> I
 
 def _grouped_by(frame: pd.DataFrame, column: str) -> Individuals:
     codes, values = pd.factorize(frame[column])
-    labels = [_label(value) for value in values]
+    return _named(codes, [_label(value) for value in values], column)
+
+
+def _named(codes: Ints, labels: list[str], column: str | None) -> Individuals:
+    """Give equal labels one code, in the order of their names."""
     names = sorted(set(labels) - {""}, key=_natural_order)
     places = {name: place for place, name in enumerate(names)}
     recode = np.array([*(places.get(label, -1) for label in labels), -1])
@@ -61,7 +71,24 @@ def _grouped_by(frame: pd.DataFrame, column: str) -> Individuals:
 def _label(value: object) -> str:
     # One empty cell turns a column of whole numbers into floats.
     is_whole = isinstance(value, float) and value.is_integer()
-    return (f"{value:.0f}" if is_whole else str(value)).strip()
+    return unicodedata.normalize("NFKC", f"{value:.0f}" if is_whole else str(value)).strip()
+
+
+def _with_spellings_settled(found: Individuals, merge: bool | None) -> Individuals:
+    """Ask about names such as "Kees" and "KEES."; merged, they take the commonest spelling."""
+    counts = np.bincount(found.codes + 1, minlength=len(found.names) + 1)[1:]
+    commonest: dict[str, str] = {}
+    labels = list(found.names)
+    for code in np.argsort(-counts, kind="stable"):
+        name = found.names[code]
+        labels[code] = commonest.setdefault(name.casefold().rstrip("."), name)
+        if labels[code] != name and merge is None:
+            raise ReaderQuestion(
+                f"The names {labels[code]!r} and {name!r} may be one individual's.",
+                "merge_names",
+                {True: "they are one", False: "they are two"},
+            )
+    return _named(found.codes, labels, found.column) if merge else found
 
 
 def _natural_order(name: str) -> tuple[str, str]:

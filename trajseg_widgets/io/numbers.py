@@ -60,6 +60,11 @@ def to_numbers(column: pd.Series, mark: DecimalMark | None = None) -> pd.Series:
     if not is_text(column):
         readable = column.dtype.kind in "iuf"
         return column.astype(float) if readable else pd.Series(np.nan, column.index)
+    if column.dtype == object:
+        is_written = column.map(lambda cell: isinstance(cell, str)).astype(bool)
+        numbers = pd.to_numeric(column.mask(is_written).astype("string"), errors="coerce")
+        written = to_numbers(column.where(is_written).astype("string"), mark)
+        return written.where(is_written, numbers.astype(float))
     comma = (decimal_mark(sample(column)) or mark) == ","
     text = column.astype("string").str.normalize("NFKC").str.strip(" \t°")
     text = text.str.replace("\N{MINUS SIGN}", "-")
@@ -74,7 +79,7 @@ def to_numbers(column: pd.Series, mark: DecimalMark | None = None) -> pd.Series:
 def with_numbers_read(
     frame: pd.DataFrame, mark: DecimalMark | None, keep: str | None
 ) -> pd.DataFrame:
-    """Turn into floats the text columns in which every cell is a number, but for names and codes."""
+    """Turn text columns of nothing but numbers into floats, unless they are names or codes."""
     frame = frame.copy(deep=False)
     for name in frame.columns:
         column = frame[name]

@@ -14,6 +14,7 @@ class ReadOptions(TypedDict, total=False):
     """The keywords of `read_tracks`, which describes them."""
 
     id: str | Literal[False] | None
+    merge_names: bool | None
     time: str | Sequence[str] | Literal[False] | None
     lon: str | None
     lat: str | None

@@ -93,6 +93,12 @@ def _numeric(frame: pd.DataFrame, taken: list[str]) -> list[str]:
 def _coordinates(column: pd.Series, options: ReadOptions) -> Floats:
     mark = options.get("decimal")
     cells = sample(column) if is_text(column) else []
+    if any(cell.endswith(tuple("NESW")) for cell in cells):
+        column = column.astype("string").str.replace(
+            r"^\s*([\d.,]+)[° ]*[SW]\s*$", r"-\1", regex=True
+        )
+        column = column.str.replace(r"^\s*([\d.,]+)[° ]*[NE]\s*$", r"\1", regex=True)
+        cells = sample(column)
     if (cell := ambiguous_cell(cells)) and not (mark or decimal_mark(cells)):
         raise ReaderQuestion(
             f"In {column.name!r}, the comma of {cell!r} may mark decimals or thousands.",
@@ -118,7 +124,7 @@ def _require_plane(
 ) -> None:
     """Ask about coordinates that nothing declares, if they would also do as degrees."""
     unit = options.get("length_unit") or columns.unit_in(names[0]) or "deg"
-    declared = "x" in options or not unit.startswith(("deg", "°"))
+    declared = ("x" in options and names != columns.GEOMETRY) or not unit.startswith(("deg", "°"))
     if declared or columns.recognised(frame.columns, columns.FRAME):
         return
     numeric = np.isfinite(x) & np.isfinite(y)

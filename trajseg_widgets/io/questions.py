@@ -1,6 +1,6 @@
 """What the reader asks when a guess could be wrong."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 MOST_LISTED = 12
 
@@ -23,11 +23,15 @@ class ReaderQuestion(ValueError):
         self.candidates: dict[object, str] = dict(candidates)
 
     def __str__(self) -> str:
+        return self.with_advice(f"{self.argument}=", repr)
+
+    def with_advice(self, keyword: str, spell: Callable[[object], str]) -> str:
+        """The problem and its answers, each written as `keyword` and the spelled value."""
         answers = [
-            f"{self.argument}={value!r}" + (f" ({meaning})" if meaning else "")
+            keyword + spell(value) + (f" ({meaning})" if meaning else "")
             for value, meaning in self.candidates.items()
         ]
-        return f"{self.problem} Pass {listing(answers, 'or') or self.argument + '='}."
+        return f"{self.problem} Pass {listing(answers, 'or') or keyword.strip()}."
 
 
 def listing(items: Iterable[object], last_joint: str = "and") -> str:

@@ -2,6 +2,8 @@
 
 import logging
 import os
+from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -10,6 +12,8 @@ import pandas as pd
 
 from ..arrays import Ints
 from ..trajectory import Trajectory
+from ..trajectory.columns import elapsed_time, time_column
+from ..trajectory.ground import wrap_longitude
 from . import columns
 from .formats.load import load
 from .individuals import Individuals, find_individuals, require_one_individual
@@ -32,6 +36,7 @@ def read_tracks(source: Any, **options: Unpack[ReadOptions]) -> Tracks:
 
     Columns:
         id: the individual's name, or False if all rows are one track.
+        merge_names: whether names that differ only in case or a final full stop are one.
         time: one column, a (date, clock time) pair, or False to number the fixes.
         lon, lat: WGS84 degrees.
         x, y: coordinates in a plane, or in `crs`.
@@ -58,7 +63,11 @@ def read_tracks(source: Any, **options: Unpack[ReadOptions]) -> Tracks:
     """
     given = checked_options(options)
     path = os.fspath(source) if isinstance(source, str | os.PathLike) else None
-    table = load(source, given)
+    return tracks_of(load(source, given), given, path)
+
+
+def tracks_of(table: Table, given: ReadOptions, path: str | None) -> Tracks:
+    """Give a loaded table's columns their meaning."""
     options = _with_implied(given, table)
     original = _checked_frame(table.frame)
     frame = original.reset_index(drop=True)
@@ -146,24 +155,36 @@ def _build_tracks(
 ) -> dict[str, Trajectory]:
     # A track's table has these columns of its own, with the same content.
     own = ("lon", "lat") if positions.is_geographic else ("x", "y")
-    repeats = {"geometry_x", "geometry_y", *(() if positions.transformed else own)}
+    repeats = {*columns.GEOMETRY, *(() if positions.transformed else own)}
     repeats &= set(positions.columns)
     repeats |= {"time"} if times.columns == ("time",) else set()
     recorded = frame.drop(columns=list(repeats)).take(rows)
     recorded = with_numbers_read(recorded, options.get("decimal"), keep=individuals.column)
-    x, y, moments = positions.x[rows], positions.y[rows], pd.Index(times.values)[rows]
+    x, y, moments = positions.x[rows], positions.y[rows], time_column(times.values.array[rows])
 
-    properties: dict[str, Any] = {"time_unit": times.unit, "max_gap": options.get("max_gap")}
-    build = Trajectory.from_lonlat if positions.is_geographic else Trajectory.from_xy
-    if not positions.is_geographic:
-        properties["length_unit"] = _length_unit(positions, times, options)[0]
-        properties["y_down"] = bool(options.get("y_down"))
+    # The constructors check their input, which for thousands of tracks is best done once.
+    first_fix = (x[:1], y[:1], moments[:1], recorded.iloc[:1])
+    shared: dict[str, Any] = {"time_unit": times.unit, "max_gap": options.get("max_gap")}
+    if positions.is_geographic:
+        x, model = wrap_longitude(x), Trajectory.from_lonlat(*first_fix, **shared)
+    else:
+        unit, y_down = _length_unit(positions, times, options)[0], bool(options.get("y_down"))
+        model = Trajectory.from_xy(*first_fix, length_unit=unit, y_down=y_down, **shared)
+    recorded.columns = model.attributes.columns
+
     bounds = np.searchsorted(individuals.codes[rows], range(len(individuals.names) + 1))
-    parts = zip(individuals.names, map(slice, bounds[:-1], bounds[1:]), strict=True)
     return {
-        name: build(x[part], y[part], moments[part], recorded.iloc[part], name=name, **properties)
-        for name, part in parts
-        if part.stop > part.start
+        name: replace(
+            model,
+            name=name,
+            x=x[start:stop],
+            y=y[start:stop],
+            time=elapsed_time(moments[start:stop]),
+            timestamps=moments[start:stop],
+            attributes=recorded.iloc[start:stop],
+        )
+        for name, (start, stop) in zip(individuals.names, pairwise(bounds), strict=True)
+        if stop > start
     }
 
 
@@ -178,8 +199,8 @@ def _report(
     axes = ("lon", "lat") if positions.is_geographic and not positions.transformed else ("x", "y")
     used = {"id": individuals.column, "time": " and ".join(times.columns)}
     used |= dict(zip(axes, positions.columns, strict=True))
-    present = set(pd.unique(individuals.codes[reasons == KEPT]))
-    absent = [repr(name) for code, name in enumerate(individuals.names) if code not in present]
+    fixes = np.bincount(individuals.codes[reasons == KEPT], minlength=len(individuals.names))
+    absent = [repr(name) for name, n in zip(individuals.names, fixes, strict=True) if n == 0]
     notes = (
         times.note,
         _length_unit(positions, times, options)[1],

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..arrays import Bools, Ints
 from . import columns
-from .date_text import has_zone, parse_dates
+from .date_text import parse_dates
 from .numbers import is_text, looks_like_number, sample, to_numbers
 from .options import ReadOptions
 from .questions import ReaderQuestion
@@ -122,14 +122,14 @@ def _combined(frame: pd.DataFrame, names: tuple[str, ...]) -> pd.Series:
             f"{names[0]!r} and {names[1]!r} both hold numbers, and not a date and a clock time."
         )
     for part in rest:
-        date = _as_text(first).str.replace(r"[ T]0?0:00(:00)?$", "", regex=True)
+        date = _as_text(first).str.strip().str.replace(r"[ T]0?0:00(:00)?$", "", regex=True)
         first = date + " " + _as_text(part).str.replace(r"^\d{4}-\d\d-\d\d ", "", regex=True)
     return first.rename(" and ".join(names))
 
 
 def _as_text(column: pd.Series) -> pd.Series:
     whole = column.convert_dtypes() if column.dtype.kind == "f" else column
-    return whole.astype("string").str.strip()
+    return whole.astype("string")
 
 
 def _from_dates(
@@ -138,8 +138,8 @@ def _from_dates(
     """UTC datetimes, and a note on what was assumed."""
     name, timezone = str(column.name), options.get("timezone")
     if column.dtype.kind == "M":
-        times = pd.to_datetime(column, utc=True).astype("datetime64[us, UTC]")
-        zoned = pd.Series(column.dt.tz is not None, column.index)
+        times = pd.to_datetime(column, utc=True, cache=False).astype("datetime64[us, UTC]")
+        zoned = np.full(len(column), column.dt.tz is not None)
     else:
         text = _as_text(column)
         if _holds_clock(text) and "time_format" not in options:
@@ -147,8 +147,10 @@ def _from_dates(
                 f"{name!r} holds clock times with no date. Name both columns, as in"
                 f" time=('date', {name!r}), or pass time_format='%H:%M:%S' if all are of one day."
             )
-        times, zoned = parse_dates(text, options), has_zone(text)
+        times, zoned = parse_dates(text, options)
     times = times.where(times.between(EARLIEST, LATEST))
+    if timezone == "UTC" or zoned.all():
+        return times, ""
     clock = times.dt.tz_localize(None).mask(zoned)
     if timezone is not None:
         return times.where(zoned, local_to_utc(clock, individuals, timezone)), ""

@@ -12,7 +12,7 @@ MAX_BYTES = 4_000_000_000
 _CHUNK = 1 << 24
 
 
-def require_size(size: int, limit: int = MAX_BYTES, kind: str = "a file") -> None:
+def require_size(size: int, limit: int, kind: str = "a file") -> None:
     """Refuse content of more than `limit` bytes."""
     if size > limit:
         raise ValueError(
@@ -26,16 +26,17 @@ def copy_stream(stream: IO[Any] | gzip.GzipFile, target: Path) -> Path:
     with target.open("wb") as file:
         while chunk := stream.read(_CHUNK):
             file.write(chunk.encode() if isinstance(chunk, str) else chunk)
-            require_size(file.tell())
+            require_size(file.tell(), MAX_BYTES)
     return target
 
 
 def unpacked(path: Path, folder: Path, member: str | None, suffixes: Container[str]) -> Path:
     """The data file in `path`, unpacked into `folder`; `path` itself if it is no archive."""
+    require_size(path.stat().st_size, MAX_BYTES)
     if path.suffix.lower() == ".zip":
         with zipfile.ZipFile(path) as archive:
             entry = archive.getinfo(_choose_member(archive.namelist(), member, suffixes))
-            require_size(entry.file_size)
+            require_size(entry.file_size, MAX_BYTES)
             with archive.open(entry) as stream:
                 path = copy_stream(stream, folder / PurePosixPath(entry.filename).name)
     if path.suffix.lower() == ".gz":

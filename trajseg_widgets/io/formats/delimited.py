@@ -1,6 +1,7 @@
 """CSV and TSV, as programs and spreadsheets save them."""
 
 import csv
+import warnings
 from itertools import islice
 from pathlib import Path
 
@@ -38,6 +39,8 @@ def load_delimited(path: Path, options: ReadOptions) -> Table:
     except (UnicodeError, LookupError) as error:
         problem = f"The file is not text in the encoding {encoding.removesuffix('-sig')}."
         raise ReaderQuestion(problem, "encoding", ENCODINGS) from error
+    except pd.errors.ParserWarning as error:
+        raise ValueError("The line after the header has more cells than the header.") from error
 
 
 def _load(path: Path, encoding: str, options: ReadOptions) -> Table:
@@ -60,7 +63,10 @@ def _load(path: Path, encoding: str, options: ReadOptions) -> Table:
     decimal = options.get("decimal") or decimal_mark(
         cell for row in rows[header.row + 1 :] for cell in row
     )
-    with path.open(encoding=encoding) as file:
+    with path.open(encoding=encoding) as file, warnings.catch_warnings():
+        # Columns of mixed types are dealt with later. Cells beyond the header would be lost.
+        warnings.simplefilter("ignore", pd.errors.DtypeWarning)
+        warnings.simplefilter("error", pd.errors.ParserWarning)
         for _ in islice(csv.reader(file, delimiter=separator, skipinitialspace=True), header.row):
             pass
         frame = pd.read_csv(
@@ -69,10 +75,9 @@ def _load(path: Path, encoding: str, options: ReadOptions) -> Table:
             decimal=decimal if decimal and decimal != separator else ".",
             skipinitialspace=True,
             index_col=None if _has_row_names(rows[header.row :]) else False,
-            dtype=dict.fromkeys(text_columns(rows, header, options), "str"),  # type: ignore[arg-type]
+            dtype=dict.fromkeys(text_columns(rows, header, options), "str"),
             na_values=MISSING_CELLS,
             nrows=MAX_ROWS + 1,
-            low_memory=False,
         )
     return Table(frame, ReadOptions(decimal=decimal))
 
@@ -85,4 +90,5 @@ def _split(lines: list[str], separator: str) -> list[list[str]]:
 def _has_row_names(rows: list[list[str]]) -> bool:
     """Whether each row starts with a name that the header omits, as R's tables do."""
     names, *body = filter(None, rows)
-    return bool(body) and len(body[0]) == len(names) + 1 and any(row[-1] for row in body)
+    whole_rows = body[:-1] or body  # The head of a long file ends in mid-row.
+    return {len(row) for row in whole_rows} == {len(names) + 1} and any(row[-1] for row in body)

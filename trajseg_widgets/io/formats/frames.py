@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from ..columns import GEOMETRY
 from ..options import ReadOptions
 from ..table import Table, with_plain_names
 
@@ -32,8 +33,9 @@ def load_frame(source: pd.DataFrame) -> Table:
             " points, one a fix, each with its time."
         )
     frame = frame.drop(columns=str(geometry_name))
-    frame["geometry_x"], frame["geometry_y"] = points.x.to_numpy(), points.y.to_numpy()
-    return Table(frame, ReadOptions(x="geometry_x", y="geometry_y", crs=points.crs))
+    x, y = GEOMETRY
+    frame[x], frame[y] = points.x.to_numpy(), points.y.to_numpy()
+    return Table(frame, ReadOptions(x=x, y=y, crs=points.crs))
 
 
 def load_movingpandas(source: Any) -> Table:

@@ -7,7 +7,7 @@ from .. import columns
 from ..numbers import LEADING_ZERO, looks_like_number
 from ..options import ReadOptions
 
-ROWS_SEARCHED = 200
+ROWS_SEARCHED = 60
 MISSING_CELLS = ("#DIV/0!", "#NUM!", "#REF!", "#VALUE!", "#NAME?", "#NULL!", "na", "N/a")
 
 Rows = Sequence[Sequence[str]]

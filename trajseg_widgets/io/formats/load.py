@@ -69,8 +69,7 @@ def _load_file(path: Path, folder: Path, options: ReadOptions) -> Table:
         raise IsADirectoryError(f"{path} is a folder. Name one of its files.")
     if not path.is_file():
         raise FileNotFoundError(f"There is no file {path}.")
-    require_size(path.stat().st_size)
-    title = "an archive"
+    title = "an archive" if path.suffix.lower() in (".zip", ".gz") else "it is"
     try:
         content = unpacked(path.absolute(), folder, options.get("member"), SUFFIXES)
         format = FORMATS[options.get("format") or _format_of(content)]

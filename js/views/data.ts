@@ -1,0 +1,146 @@
+/** The browser's side of widgets/data_panel.py. */
+import { button, html } from "../lib/dom";
+import { formatNumber } from "../lib/format";
+import { defineView } from "../lib/view";
+import { type Form, formParts, textField } from "./data/form";
+import { drawIntervals, type Gap, type Intervals } from "./data/intervals";
+import { Status } from "./download/status";
+import { Transfers } from "./download/transfer";
+import "./data/data.css";
+
+interface SetAside {
+  count: number;
+  columns: string[];
+  rows: string[][];
+}
+
+interface State {
+  _upload: { accept: string; pieceBytes: number };
+  _activity: string;
+  _form: Form | null;
+  _account: { summary: string; notes: string[]; setAside: SetAside | null } | null;
+  _intervals: Intervals | null;
+  _gap: Gap | null;
+}
+
+const FORMATS = "Movebank or other CSV, Excel, Parquet, GPX, GeoJSON, GeoPackage, PLT, MOT, CAVIAR";
+const WARNING =
+  "The file goes to the computer that runs this notebook. " +
+  "A public Binder is no place for sensitive locations, such as nests or homes.";
+
+function dropZone(accept: string, take: (file: File) => void): HTMLElement {
+  const input = html("input", { type: "file", accept, hidden: true });
+  input.onchange = () => {
+    if (input.files?.[0]) take(input.files[0]);
+    input.value = "";
+  };
+  const hover = (over: boolean) => (event: DragEvent) => {
+    event.preventDefault();
+    event.stopPropagation();
+    zone.classList.toggle("ts-over", over);
+    if (event.type === "drop" && event.dataTransfer?.files[0]) take(event.dataTransfer.files[0]);
+  };
+  const choose = button("Choose a file…", () => input.click());
+  const zone: HTMLElement = html(
+    "div",
+    { class: "ts-drop", ondragover: hover(true), ondragleave: hover(false), ondrop: hover(false) },
+    html("div", { class: "ts-row" }, input, choose, "or drop it here"),
+    html("div", { class: "ts-help" }, `${FORMATS}; also zipped.`),
+    html("div", { class: "ts-help ts-caution" }, WARNING),
+  );
+  return zone;
+}
+
+function setAsideRows({ count, columns, rows }: SetAside, download: () => void): HTMLElement {
+  const line = (tag: "th" | "td", cells: string[]) =>
+    html("tr", {}, ...cells.map((cell) => html(tag, {}, cell)));
+  const table = html(
+    "table",
+    {},
+    html("thead", {}, line("th", columns)),
+    html("tbody", {}, ...rows.map((row) => line("td", row))),
+  );
+  const shown = rows.length < count && `Showing ${rows.length} of ${formatNumber(count)}.`;
+  return html(
+    "details",
+    {},
+    html("summary", {}, "Rows set aside"),
+    html("div", { class: "ts-listing" }, table),
+    html("div", { class: "ts-row ts-help" }, button("Download them all", download), shown),
+  );
+}
+
+export default defineView<State>(({ model, el, signal, watch }) => {
+  const transfers = new Transfers(model, signal);
+  const [status, gapStatus] = [new Status(), new Status()];
+  const fail = (error: Error) => status.fail(error);
+  const { accept, pieceBytes } = model.get("_upload");
+  const upload = (file: File) =>
+    transfers
+      .upload(file, pieceBytes, (share) => status.busy(`Uploading ${file.name}…`, share))
+      .catch(fail);
+  const setGap = (text: string) =>
+    transfers.ask({ type: "gap", text }).then(
+      () => gapStatus.rest(),
+      (error) => gapStatus.fail(error),
+    );
+
+  const [form, account, chart] = [html("section"), html("section"), html("div")];
+  const [gapField, gapInput] = textField("A gap is a step longer than", "automatic", setGap);
+  const [spread, gapCount] = [html("span"), html("span")];
+  const sampling = html(
+    "section",
+    {},
+    html(
+      "div",
+      { class: "ts-row" },
+      html("b", { class: "ts-title" }, "Time between fixes"),
+      spread,
+    ),
+    chart,
+    html("div", { class: "ts-row" }, gapField, gapCount),
+    gapStatus.element,
+    html(
+      "div",
+      { class: "ts-help" },
+      "Type a duration or click the chart. Each side of a gap is segmented alone. " +
+        "Automatic means longer than both a week and 50 median steps.",
+    ),
+  );
+  el.classList.add("ts-files", "ts-data");
+  el.append(dropZone(accept, upload), status.element, form, account, sampling);
+
+  watch(["_activity"], () => (model.get("_activity") ? status.busy("Working…") : status.rest()));
+
+  watch(["_form"], () => {
+    const content = model.get("_form");
+    const focused = form.contains(document.activeElement) && document.activeElement?.ariaLabel;
+    const answer = (argument: string, value: unknown) =>
+      model.send({ type: "answer", argument, value });
+    form.replaceChildren(...(content ? formParts(content, answer) : []));
+    const controls = [...form.querySelectorAll<HTMLElement>("select, input")];
+    controls.find((control) => control.ariaLabel === focused)?.focus();
+  });
+
+  watch(["_account"], () => {
+    const content = model.get("_account");
+    const download = () => transfers.download({ type: "download" }).catch(fail);
+    account.replaceChildren();
+    if (!content) return;
+    const notes = content.notes.map((note) => html("div", { class: "ts-help" }, note));
+    account.append(html("div", {}, html("div", {}, content.summary), ...notes));
+    if (content.setAside) account.append(setAsideRows(content.setAside, download));
+  });
+
+  watch(["_intervals", "_gap", "_form"], () => {
+    const [intervals, gap] = [model.get("_intervals"), model.get("_gap")];
+    // What follows the form is about the tracks in use, which an unread file hasn't replaced.
+    account.hidden = Boolean(model.get("_form")?.question || model.get("_form")?.error);
+    sampling.hidden = account.hidden || !intervals;
+    if (!intervals || !gap) return;
+    spread.textContent = intervals.summary;
+    chart.replaceChildren(drawIntervals(intervals, gap, setGap));
+    gapInput.value = gap.text;
+    gapCount.textContent = `${formatNumber(gap.count)} gap${gap.count === 1 ? "" : "s"}`;
+  });
+});

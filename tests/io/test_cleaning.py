@@ -1,0 +1,110 @@
+import itertools
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import trajseg_widgets as ts
+
+
+def line(x, time=None, **properties):
+    time = range(len(x)) if time is None else time
+    return ts.Trajectory.from_xy(x, np.zeros(len(x)), time, **properties)
+
+
+def rows(track):
+    return list(track.attributes.index)
+
+
+def spike_cost(x, kept, max_speed, longest):
+    """Removed fixes and unexplained fast steps, then the path's length."""
+    if kept[0] > longest or len(x) - 1 - kept[-1] > longest:
+        return math.inf, 0
+    cost = len(x) - len(kept)
+    for before, after in itertools.pairwise(kept):
+        is_fast = abs(x[after] - x[before]) > max_speed * (after - before)
+        if after - before - 1 > (0 if is_fast else longest):
+            return math.inf, 0
+        cost += is_fast * (longest + 0.5)
+    return cost, np.abs(np.diff(np.take(x, kept))).sum()
+
+
+@given(st.lists(st.integers(0, 12), min_size=1, max_size=8), st.integers(1, 3))
+def test_spike_removal_matches_brute_force(x, longest):
+    subsets = (
+        subset
+        for size in range(len(x))
+        for subset in itertools.combinations(range(len(x)), size + 1)
+    )
+    best = min(spike_cost(x, subset, 2, longest) for subset in subsets)
+    assert spike_cost(x, rows(ts.remove_spikes(line(x), 2, longest)), 2, longest) == best
+
+
+def test_spikes_go_and_are_counted_but_a_real_jump_stays(caplog):
+    x = [900, 0, 1, 2, 500, -500, 5, 6, 7, 8, 1000, 1001, 1002, 1003, 1004]
+    assert set(range(15)) - set(rows(ts.remove_spikes(line(x), 2))) == {0, 4, 5}
+    assert "Removed 3 of the 15 fixes" in caplog.text
+
+
+def test_the_antimeridian_is_no_spike():
+    track = ts.Trajectory.from_lonlat([179.999, -179.999, -179.998], [0, 0, 0], [0, 100, 200])
+    assert len(ts.remove_spikes(track, 3)) == 3
+    assert len(ts.remove_spikes(track, 2)) == 2
+    assert np.abs(ts.resample(track, 50).x) == pytest.approx(
+        [179.999, 180, 179.999, 179.9985, 179.998]
+    )
+
+
+@given(st.lists(st.integers(1, 9), max_size=20), st.integers(1, 20))
+def test_thinning_matches_a_plain_loop(steps, interval):
+    time = np.cumsum([0, *steps])
+    kept = [0]
+    for fix, moment in enumerate(time):
+        if moment - time[kept[-1]] >= interval:
+            kept.append(fix)
+    assert rows(ts.thin(line(time, time), interval, tolerance=0)) == kept
+
+
+def test_thinning_allows_for_a_tags_jitter_and_makes_no_gaps():
+    track = line(range(5), [0, 1800, 3590, 5400, 7205], max_gap="40min")
+    thinned = ts.thin(track, "1h")
+    assert rows(thinned) == [0, 2, 4]
+    assert len(thinned.gaps) == 0
+
+
+def test_resampling_interpolates_but_not_across_gaps():
+    time = pd.Timestamp("2020-01-01") + pd.to_timedelta([0, 3, 4, 20, 24], unit="min")
+    track = line([0, 30, 50, 0, 8], time, attributes={"label": list("abcde")}, max_gap="10min")
+    even = ts.resample(track, "2min")
+    assert list(even.timestamps.minute) == [0, 2, 4, 20, 22, 24]
+    assert list(even.x) == [0, 20, 50, 0, 4, 8]
+    assert "".join(even.attributes["label"][:4]) == "abcd"
+    assert list(even.gaps) == [2]
+
+
+def test_resampling_to_a_count():
+    assert list(ts.resample(line([0, 1, 4]), n_fixes=5).x) == [0, 0.5, 1, 2.5, 4]
+
+
+def test_splitting_at_gaps():
+    parts = ts.split_at_gaps(line(range(5), [0, 1, 10, 20, 21], name="Kees"), max_gap=5)
+    found = {name: rows(part) for name, part in parts.items()}
+    assert found == {"Kees (1)": [0, 1], "Kees (2)": [2], "Kees (3)": [3, 4]}
+
+
+@pytest.mark.parametrize(
+    ("clean", "words"),
+    [
+        (lambda track: ts.remove_spikes(track, -1), "max_speed"),
+        (lambda track: ts.remove_spikes(track, 1, longest=10**6), "at most"),
+        (lambda track: ts.thin(track, 0), "interval"),
+        (lambda track: ts.resample(track, 1e-9), "limit"),
+        (lambda track: ts.resample(track.with_max_gap(0.5), n_fixes=9), "gaps"),
+    ],
+)
+def test_refusals(clean, words):
+    with pytest.raises(ValueError, match=words):
+        clean(line([0, 1, 2]))

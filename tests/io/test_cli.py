@@ -1,0 +1,61 @@
+import geopandas
+import pandas as pd
+import pytest
+
+import trajseg_widgets as ts
+from tests.io.samples import RESTS_AND_RUNS, herd_frame
+from trajseg_widgets.cli import main
+
+SEGMENT = ["segment", "herd.csv", "--settings", "settings.json"]
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    herd_frame().query("animal != 'Solo'").to_csv("herd.csv", index=False)
+    ts.Settings(RESTS_AND_RUNS).save("settings.json")
+    return tmp_path
+
+
+def test_the_command_gives_what_the_code_gives(folder, capsys):
+    outputs = ["--out", "a.csv", "--out", "a.gpkg", "--fixes", "f.parquet", "--states", "s.xlsx"]
+    assert main([*SEGMENT, *outputs]) == 0
+    assert "6 segments in 2 individuals" in capsys.readouterr().err
+    study = ts.segment_study(ts.read_tracks("herd.csv"), RESTS_AND_RUNS)
+    ts.io.write_table(study.segments(), "b.csv")
+    assert (folder / "a.csv").read_text() == (folder / "b.csv").read_text()
+    assert list(geopandas.read_file("a.gpkg")["state"]) == list(study.segments()["state"])
+    assert len(pd.read_parquet("f.parquet")) == pd.read_excel("s.xlsx")["fixes"].sum() == 62
+
+
+def test_a_failed_individual_shows_in_the_exit_status():
+    herd_frame().to_csv("herd.csv", index=False)
+    assert main([*SEGMENT, "--out", "a.csv"]) == 1
+    assert set(pd.read_csv("a.csv")["individual"]) == {"Adri", "Kees"}
+
+
+def test_a_question_is_put_in_terms_of_flags(capsys):
+    herd_frame().rename(columns={"longitude": "x", "latitude": "y"}).to_csv("herd.csv")
+    assert main([*SEGMENT, "--out", "a.csv"]) == 2
+    assert "--crs EPSG:4326" in capsys.readouterr().err
+    flags = ["--crs", "EPSG:4326", "--id", "false", "--time", "timestamp", "--max-gap", "900"]
+    assert main([*SEGMENT, "--out", "a.csv", *flags, "--keep-outliers"]) == 0
+    assert set(pd.read_csv("a.csv")["individual"]) == {"herd"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ([*SEGMENT, "--out", "herd.csv"], "overwritten"),
+        ([*SEGMENT, "--out", "a.doc"], "must end in"),
+        ([*SEGMENT, "--out", "absent/a.csv"], "no folder"),
+        (["segment", "absent.csv", "--settings", "settings.json", "--out", "a.csv"], "no file"),
+        (["segment", "settings.json", "--settings", "herd.csv", "--out", "a.csv"], "JSON"),
+        (["absent.csv"], "no file"),
+    ],
+)
+def test_refusals(folder, capsys, arguments, words):
+    before = {file: file.read_bytes() for file in folder.iterdir()}
+    assert main(arguments) == 2
+    assert words in capsys.readouterr().err
+    assert {file: file.read_bytes() for file in folder.iterdir()} == before

@@ -1,0 +1,91 @@
+import geopandas
+import numpy as np
+import pandas as pd
+import pytest
+
+import trajseg_widgets as ts
+from tests.io.samples import RESTS_AND_RUNS, herd_frame
+
+
+@pytest.fixture(scope="module")
+def herd():
+    return ts.read_tracks(herd_frame())
+
+
+@pytest.fixture(scope="module")
+def study(herd):
+    return ts.segment_study(herd, RESTS_AND_RUNS, progress=False)
+
+
+def test_a_failure_is_reported_and_ends_nothing(herd, caplog):
+    study = ts.segment_study(herd, ts.Settings(RESTS_AND_RUNS))
+    assert list(study) == ["Adri", "Kees"]
+    assert "two fixes" in study.failures["Solo"]
+    assert "Solo failed" in caplog.text
+    assert list(study["Kees"].breakpoints) == list(
+        ts.segment(herd["Kees"], RESTS_AND_RUNS).breakpoints
+    )
+    assert study.describe() == "6 segments in 2 individuals; 1 failed"
+
+
+def test_any_error_of_a_users_function_is_a_failure(herd):
+    steps = []
+    study = ts.segment_study(herd, lambda track: 1 / 0, progress=lambda *step: steps.append(step))
+    assert steps == [(1, 3), (2, 3), (3, 3)]
+    with pytest.raises(ValueError, match="Adri failed: ZeroDivisionError"):
+        study.segments()
+
+
+def test_fixes_join_the_input_by_row(study):
+    frame, fixes = herd_frame(), study.fixes()
+    joined = frame.loc[fixes["row"]]
+    assert len(fixes) == len(frame) - 1
+    assert list(fixes["individual"]) == list(joined["animal"])
+    assert list(fixes["lat"]) == list(joined["latitude"])
+    assert list(fixes["recorded_state"]) == list(joined["state"]) == list(fixes["state"])
+
+
+def test_segments_and_states_add_up(study):
+    frame, segments = herd_frame(), study.segments()
+    assert list(segments["state"]) == ["rest", "run", "rest"] * 2
+    assert list(frame["timestamp"][segments["last_row"]]) == list(segments["end"])
+    states = study.states().set_index(["individual", "state"])
+    assert states.loc["Kees", "segments"].to_dict() == {"rest": 2, "run": 1}
+    assert states.loc["Kees", "fixes"].to_dict() == {"rest": 21, "run": 10}
+    assert states.loc["Kees", "share"].to_dict() == pytest.approx({"rest": 2 / 3, "run": 1 / 3})
+    lines = study.to_geodataframe()
+    pd.testing.assert_frame_equal(pd.DataFrame(lines.drop(columns="geometry")), segments)
+    assert list(lines.to_crs(32631).length) == pytest.approx(list(segments["length"]), rel=1e-3)
+
+
+def test_on_a_dask_cluster(herd, study):
+    from distributed import Client
+
+    local = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+    }
+    with Client(n_workers=1, threads_per_worker=2, processes=True, **local) as client:
+        remote = ts.segment_study(herd, RESTS_AND_RUNS, executor=client.get_executor())
+    pd.testing.assert_frame_equal(remote.fixes(), study.fixes())
+    assert remote.failures == study.failures
+
+
+@pytest.mark.parametrize("longitude", [5, 180])
+def test_home_ranges_keep_their_area_and_stay_on_the_map(tmp_path, longitude):
+    lon, lat = np.random.default_rng(0).normal([longitude, 50], 0.01, (61, 2)).T
+    track = ts.Trajectory.from_lonlat(lon, lat, np.arange(61) * 600, name="Kees")
+    ts.io.write_features(
+        ts.segment_study(track, ts.segment_dbbmm).home_ranges(), tmp_path / "a.geojson"
+    )
+    ranges = geopandas.read_file(tmp_path / "a.geojson")
+    assert list(ranges["level"]) == [0.5, 0.95]
+    assert ranges.is_valid.all()
+    assert np.abs(ranges.total_bounds).max() <= 180
+    assert list(ranges.to_crs("EPSG:6933").area) == pytest.approx(list(ranges["area"]), rel=1e-3)
+
+
+def test_criteria_have_no_home_range(study):
+    with pytest.raises(ValueError, match="dBBMM"):
+        study.home_ranges()

@@ -1,0 +1,99 @@
+import pandas as pd
+import pytest
+
+import trajseg_widgets as ts
+from tests.io.samples import clock_times, only, question
+
+
+def walk(times, name="time"):
+    lon = [5 + 0.001 * step for step in range(len(times))]
+    return pd.DataFrame({name: times, "lon": lon, "lat": 52.0})
+
+
+def first_time(times, **options):
+    return str(only(ts.read_tracks(walk(times), **options)).timestamps[0].tz_localize(None))
+
+
+def test_day_or_month_first_is_never_guessed():
+    times = ["01/02/2024 10:00", "03/02/2024 10:00"]
+    asked = question(walk(times))
+    assert asked.candidates == {"dmy": "1 February 2024", "mdy": "2 January 2024"}
+    assert first_time(times, date_order="dmy") == "2024-02-01 10:00:00"
+    assert first_time(times, date_order="mdy") == "2024-01-02 10:00:00"
+
+
+def test_one_late_row_settles_the_order():
+    assert first_time(["01/02/2024"] * 500 + ["13/02/2024"], id=False) == "2024-02-01 00:00:00"
+
+
+def test_a_short_year_may_come_first():
+    assert list(question(walk(["21/03/20", "22/03/20"])).candidates) == ["dmy", "ymd"]
+
+
+def test_mixed_orders_are_refused():
+    asked = question(walk(["13/02/2024", "02/14/2024"]))
+    assert "13/02/2024" in asked.problem
+    assert "02/14/2024" in asked.problem
+
+
+@pytest.mark.parametrize(
+    ("numbers", "unit"),
+    [([1.7e9, 1.7e9 + 1], "s"), ([1.7e12, 1.7e12 + 1], "ms"), ([45244.925925926, 45245], "excel")],
+)
+def test_numbers_beside_degrees_need_a_unit(numbers, unit):
+    assert next(iter(question(walk(numbers)).candidates)) == unit
+    assert first_time(numbers, time_unit=unit) == "2023-11-14 22:13:20"
+
+
+def test_small_numbers_stay_elapsed_time():
+    track = only(ts.read_tracks(walk([0, 2, 5]), time_unit="min"))
+    assert (list(track.time), track.has_dates) == ([0, 120, 300], False)
+
+
+def test_digits_that_spell_a_date():
+    times = [20240102103000, 20240102113000]
+    (format,) = question(walk(times)).candidates
+    assert first_time(times, time_format=format) == "2024-01-02 10:30:00"
+
+
+def test_offsets_are_converted_and_the_zone_is_for_the_rest():
+    times = ["2024-07-01 12:00+02:00", "2024-07-01 12:00 GMT-1", "2024-07-01 12:00"]
+    track = only(ts.read_tracks(walk(times), timezone="Europe/London"))
+    assert clock_times(track) == ["10:00", "11:00", "13:00"]
+
+
+def test_zone_aware_datetimes_are_converted():
+    times = pd.date_range("2023-10-29 02:00+02:00", periods=4, freq="30min")
+    track = only(ts.read_tracks(walk(times.tz_convert("Europe/Berlin"))))
+    assert clock_times(track) == ["00:00", "00:30", "01:00", "01:30"]
+
+
+@pytest.mark.parametrize("step", ["20min", "25min", "1h"])
+@pytest.mark.parametrize("direction", [1, -1])
+def test_the_repeated_hour_survives(step, direction):
+    true = pd.date_range("2023-10-28 22:00", periods=14, freq=step, tz="UTC")
+    one = walk(true.tz_convert("Europe/Berlin").tz_localize(None).astype(str))
+    frame = pd.concat([one.assign(id="a"), one.assign(id="b")])[::direction]
+    assert question(frame).argument == "timezone"
+    for track in ts.read_tracks(frame, timezone="Europe/Berlin").values():
+        assert list(track.timestamps) == list(true)
+        assert list(track.x) == list(one["lon"])
+
+
+def test_impossible_times_are_set_aside():
+    good = [f"2023-03-26 0{hour}:30" for hour in (0, 1, 3, 4, 5, 6)]
+    bad = ["2023-03-26 02:30", "now", "2023-02-30 10:00", "9999-12-31", "12 March"]
+    tracks = ts.read_tracks(walk(good + bad), timezone="Europe/Berlin")
+    assert list(tracks.set_aside["time"]) == bad
+    assert tracks.report.set_aside == {"unreadable time": 5}
+
+
+def test_clock_times_need_a_date():
+    with pytest.raises(ValueError, match="no date"):
+        ts.read_tracks(walk(["10:00:00", "10:00:05"]))
+    assert only(ts.read_tracks(walk(["10:00:00", "10:00:05"]), time_format="%X")).duration == 5
+
+
+def test_unknown_spellings_and_zones_are_asked_about():
+    assert question(walk(["day 1", "day 2"])).argument == "time_format"
+    assert question(walk(["2024-01-01", "2024-01-02"]), timezone="Mars").argument == "timezone"

@@ -1,0 +1,80 @@
+"""Segments and home ranges as GeoDataFrames, cut where they cross the antimeridian."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..segmentation import Segmentation
+from .result_tables import segment_table
+
+if TYPE_CHECKING:
+    from geopandas import GeoDataFrame
+
+    from ..dbbmm import HomeRange
+
+WGS84 = "EPSG:4326"
+
+
+def segment_features(result: Segmentation) -> "GeoDataFrame":
+    """The segment table with each segment's line: in WGS84, or with no CRS if planar."""
+    from geopandas import GeoDataFrame
+
+    track = result.track
+    # Each shared fix comes twice, to end one line and to start the next.
+    segments = np.repeat(np.arange(len(result)), np.diff(result.breakpoints) + 1)
+    fixes = np.arange(len(segments)) - segments
+    points = np.column_stack([track.x, track.y])[fixes]
+    lines = _lines(points, segments, track.is_geographic)
+    return GeoDataFrame(
+        segment_table(result), geometry=lines, crs=WGS84 if track.is_geographic else None
+    )
+
+
+def home_range_features(home_range: "HomeRange") -> "GeoDataFrame":
+    """A row for each level of a home range, with its area on the ground and its region."""
+    from geopandas import GeoDataFrame
+
+    features = GeoDataFrame(home_range.to_dataframe().reset_index())
+    if home_range.frame.centre is None:
+        return features
+    regions = [_within_longitudes(region) for region in features.geometry]
+    return features.set_geometry(regions, crs=WGS84)
+
+
+def _within_longitudes(region: Any) -> Any:
+    """Move what lies past ±180° to the other side, and wind the rings as GeoJSON asks."""
+    import shapely
+    from shapely.affinity import translate
+
+    west, _, east, _ = region.bounds
+    parts = region.geoms
+    if west < -180 or east > 180:
+        world, whole = shapely.box(-180, -90, 180, 90), shapely.make_valid(region)
+        parts = shapely.get_parts([translate(whole, turn) & world for turn in (-360, 0, 360)])
+    return shapely.MultiPolygon(
+        [shapely.geometry.polygon.orient(part) for part in parts if part.area]
+    )
+
+
+def _lines(points: Floats, segments: Ints, is_geographic: bool) -> Any:
+    """A line for each segment, in several parts if it crosses the antimeridian."""
+    import shapely
+
+    steps = np.flatnonzero((np.abs(np.diff(points[:, 0])) > 180) & is_geographic)
+    (lon, lat), (next_lon, next_lat) = points[steps].T, points[steps + 1].T
+    edge = np.copysign(180.0, lon)
+    span = next_lon + 2 * edge - lon
+    crossing = lat + (next_lat - lat) * (edge - lon) / np.where(span == 0, 1, span)
+
+    # Two new points a crossing: one ends a part at the edge, the other starts one opposite.
+    places = np.repeat(steps + 1, 2)
+    both_edges = np.column_stack([edge, crossing, -edge, crossing]).reshape(-1, 2)
+    starts_part = np.insert(np.diff(segments, prepend=-1) > 0, places, np.arange(len(places)) % 2)
+    parts = shapely.linestrings(
+        np.insert(points, places, both_edges, axis=0), indices=np.cumsum(starts_part) - 1
+    )
+    if len(steps) == 0:
+        return parts
+    owners = np.insert(segments, places, segments[places])[starts_part]
+    return shapely.multilinestrings(parts, indices=owners)

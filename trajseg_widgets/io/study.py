@@ -1,0 +1,151 @@
+"""One setting applied to every individual of a study."""
+
+import logging
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+from functools import partial
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from ..criteria import Criterion, StateGraph
+from ..dbbmm import DbbmmSegmentation, home_range
+from ..parallel import Progress, map_jobs
+from ..segmentation import Segmentation
+from ..trajectory import Trajectory
+from ..trajectory.units import format_number
+from .features import home_range_features, segment_features
+from .result_tables import fix_table, segment_table, stacked, state_table
+from .settings import Settings
+
+if TYPE_CHECKING:
+    from geopandas import GeoDataFrame
+
+Solver = Callable[[Trajectory], Segmentation]
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Study(Mapping[str, Segmentation]):
+    """The segmentation of each individual by name. `failures` says why others have none."""
+
+    segmentations: Mapping[str, Segmentation]
+    failures: Mapping[str, str] = field(default_factory=dict)
+
+    def __getitem__(self, name: str) -> Segmentation:
+        if name in self.failures:
+            raise KeyError(f"{name} has no segmentation. {self.failures[name]}")
+        return self.segmentations[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.segmentations)
+
+    def __len__(self) -> int:
+        return len(self.segmentations)
+
+    def fixes(self) -> pd.DataFrame:
+        """A row a fix: its row in the input, its segment and state, and all its attributes."""
+        return self._stacked(fix_table)
+
+    def segments(self) -> pd.DataFrame:
+        """A row a segment, with the input rows at which it starts and ends."""
+        return self._stacked(segment_table)
+
+    def states(self) -> pd.DataFrame:
+        """A row for each state of each individual: its segments, time and distance."""
+        return self._stacked(state_table)
+
+    def to_geodataframe(self) -> "GeoDataFrame":
+        """The table of `segments`, with each segment's line."""
+        return self._stacked(segment_features)
+
+    def home_ranges(self, **options: Any) -> "GeoDataFrame":
+        """The contours of each individual's dBBMM, with `options` as for `dbbmm.home_range`."""
+
+        def contours(result: Segmentation) -> "GeoDataFrame":
+            if not isinstance(result, DbbmmSegmentation):
+                raise ValueError("Home ranges come from the dBBMM, and this study used criteria.")
+            return home_range_features(home_range(result, **options))
+
+        return self._stacked(contours)
+
+    def _stacked(self, table: Callable[[Segmentation], pd.DataFrame]) -> pd.DataFrame:
+        if not self:
+            raise ValueError(" ".join(["No individual was segmented.", *self._failure_lines()[:3]]))
+        return stacked({name: table(result) for name, result in self.items()})
+
+    def describe(self) -> str:
+        """Such as "412 segments in 7 individuals; 1 failed"."""
+        segments = sum(map(len, self.values()))
+        plural = "" if len(self) == 1 else "s"
+        total = f"{segments:,} segment{'' if segments == 1 else 's'}"
+        failed = f"; {len(self.failures):,} failed" if self.failures else ""
+        return f"{total} in {len(self):,} individual{plural}{failed}"
+
+    def _failure_lines(self) -> list[str]:
+        return [f"{name} failed: {message}" for name, message in self.failures.items()]
+
+    def __repr__(self) -> str:
+        return f"<Study of {self.describe()}>"
+
+    def _repr_html_(self) -> str:
+        failures = "".join(f"<br>{escape(line)}" for line in self._failure_lines())
+        table = self.states().to_html(max_rows=20, float_format=format_number) if self else ""
+        return f"<div class='mathjax_ignore'><b>{self.describe()}</b>{failures}{table}</div>"
+
+
+def segment_study(
+    tracks: Mapping[str, Trajectory] | Trajectory,
+    settings: Settings | Criterion | StateGraph | Solver,
+    *,
+    executor: Executor | None = None,
+    progress: Progress = True,
+) -> Study:
+    """Segment every track alike, on all cores or on any `concurrent.futures` executor.
+
+    `settings` are `Settings`, criteria as for `segment`, or a function from a track to its
+    segmentation, such as `segment_dbbmm`. An individual that fails is logged and listed in
+    `.failures`, and the others go on.
+    """
+    if isinstance(tracks, Trajectory):
+        tracks = {tracks.name: tracks}
+    if not isinstance(tracks, Mapping):
+        raise TypeError(f"tracks must map names to trajectories, not be {type(tracks).__name__}.")
+    if isinstance(settings, Criterion | StateGraph):
+        settings = Settings(settings)
+    solver = settings.apply if isinstance(settings, Settings) else settings
+    if not callable(solver):
+        raise TypeError(f"settings must be Settings, criteria or a function, not {settings!r}.")
+
+    # The longest go first, so that no core is left with a long track at the end.
+    names = sorted(tracks, key=lambda name: -len(tracks[name]))
+    outcomes = map_jobs(
+        partial(_attempt, solver),
+        [tracks[name] for name in names],
+        executor=executor,
+        progress=progress,
+        description="Segmenting",
+    )
+    by_name = dict(zip(names, outcomes, strict=True))
+    ordered = [(name, by_name[name]) for name in tracks]
+    study = Study(
+        {name: outcome for name, outcome in ordered if not isinstance(outcome, str)},
+        {name: outcome for name, outcome in ordered if isinstance(outcome, str)},
+    )
+    # A caller that follows the progress itself also shows the failures itself.
+    if study.failures and not callable(progress):
+        log.warning("\n".join(study._failure_lines()))
+    return study
+
+
+def _attempt(solver: Solver, track: Trajectory) -> Segmentation | str:
+    """The segmentation, or why there is none; as text, since not every error can be pickled."""
+    try:
+        return solver(track)
+    except ValueError as error:
+        return str(error)
+    except Exception as error:
+        return f"{type(error).__name__}: {error}"

@@ -1,0 +1,155 @@
+"""Writing tables and geographic features, in the format that the file's name tells."""
+
+import os
+import re
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from ..checks import check_choice
+from .atomic import atomic_write
+from .numbers import is_text
+from .table import with_plain_names
+
+if TYPE_CHECKING:
+    from geopandas import GeoDataFrame
+
+    from .study import Study
+
+MAX_EXCEL_ROWS = 1_048_575
+FEATURE_DRIVERS = {".geojson": "GeoJSON", ".gpkg": "GPKG"}
+
+_STARTS_FORMULA = r"\s*[=+\-@＝＋－＠]|[\t\r]"
+_PLAIN_NUMBER = r"[-+]?\d*\.?\d+(?:[eE][-+]?\d+)?"
+
+
+def write_table(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
+    """Write a table as .csv, .tsv, .parquet or .xlsx. A failed write leaves the old file whole.
+
+    The index is written unless it merely counts the rows. No text becomes a formula: Excel cells
+    are marked as text, and in CSV an apostrophe goes before text that starts like one. Times are
+    in UTC.
+    """
+    suffix = Path(path).suffix.lower()
+    check_choice("A table's suffix", suffix, TABLE_WRITERS)
+    with atomic_write(path) as scratch:
+        TABLE_WRITERS[suffix](_flattened(table), scratch)
+
+
+def write_features(features: "GeoDataFrame", path: str | os.PathLike[str]) -> None:
+    """Write segments or home ranges as .geojson or .gpkg, leaving the old file if that fails."""
+    suffix = Path(path).suffix.lower()
+    check_choice("A geographic file's suffix", suffix, FEATURE_DRIVERS)
+    if suffix == ".geojson":
+        if features.crs is None:
+            raise ValueError(
+                "GeoJSON holds longitudes and latitudes, and these tracks are planar. Write a"
+                " GeoPackage (.gpkg), or read the tracks with their crs=."
+            )
+        features = features.to_crs("EPSG:4326")
+    with atomic_write(path) as scratch, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "'crs' was not provided")
+        features.to_file(scratch, driver=FEATURE_DRIVERS[suffix], engine="pyogrio")
+
+
+def write_segments(study: "Study", path: str | os.PathLike[str]) -> None:
+    """Write a study's segments as lines or as a table, whichever the file's name tells."""
+    if Path(path).suffix.lower() in FEATURE_DRIVERS:
+        write_features(study.to_geodataframe(), path)
+    else:
+        write_table(study.segments(), path)
+
+
+def _flattened(table: pd.DataFrame) -> pd.DataFrame:
+    """The table with its index among its columns, times in UTC, and any objects as text."""
+    if not isinstance(table, pd.DataFrame):
+        raise TypeError(
+            f"write_table takes a DataFrame, not {type(table).__name__}: call .to_dataframe() on a"
+            " result, or .segments(), .fixes() or .states() on a study."
+        )
+    table = pd.DataFrame(table)
+    if table.index.names == [None]:
+        counts_rows = table.index.equals(pd.RangeIndex(len(table)))
+        table = table.rename_axis("row").reset_index(drop=counts_rows, allow_duplicates=True)
+    else:
+        table = table.reset_index(allow_duplicates=True)
+    table = with_plain_names(table).infer_objects()
+    for name, column in table.items():
+        if isinstance(column.dtype, pd.DatetimeTZDtype):
+            table[name] = column.dt.tz_convert("UTC")
+        elif column.dtype.kind == "m":
+            table[name] = column.dt.total_seconds()
+        elif is_text(column) or column.dtype.name == "geometry":
+            table[name] = column.astype("string")
+    return table
+
+
+def _as_inert_text(text: pd.Series) -> pd.Series:
+    risky = text.str.match(_STARTS_FORMULA, na=False)
+    if not risky.any():
+        return text
+    return text.mask(risky & ~text.str.fullmatch(_PLAIN_NUMBER, na=False), "'" + text)
+
+
+def _write_delimited(table: pd.DataFrame, path: Path) -> None:
+    import pyarrow
+    from pyarrow import csv
+
+    columns = {}
+    for name, (_, column) in zip(
+        _as_inert_text(pd.Series(table.columns, dtype="string")), table.items(), strict=True
+    ):
+        if is_text(column):
+            column = _as_inert_text(column)
+        elif column.dtype.kind == "M" and not (column > column.dt.floor("s")).any():
+            column = column.dt.as_unit("s")
+        columns[name] = pyarrow.array(column, from_pandas=True)
+    delimiter = "\t" if path.suffix.lower() == ".tsv" else ","
+    csv.write_csv(pyarrow.table(columns), path, csv.WriteOptions(delimiter=delimiter))
+
+
+def _write_parquet(table: pd.DataFrame, path: Path) -> None:
+    table.to_parquet(path, index=False)
+
+
+def _write_workbook(table: pd.DataFrame, path: Path) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+    if len(table) > MAX_EXCEL_ROWS:
+        raise ValueError(
+            f"An Excel sheet holds {MAX_EXCEL_ROWS:,} rows, and this table has {len(table):,}."
+            " Write it as .csv or .parquet."
+        )
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet(re.sub(r"\W", " ", path.stem)[:31])
+    sheet.freeze_panes = "A2"
+
+    def cell(value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\N{REPLACEMENT CHARACTER}", value))
+        text.data_type = "s"
+        return text
+
+    # Excel knows no time zones.
+    columns = [
+        column.dt.tz_localize(None) if column.dtype.kind == "M" else column
+        for _, column in table.items()
+    ]
+    values = [column.astype(object).where(column.notna(), None) for column in columns]
+    for row in (table.columns, *zip(*values, strict=True)):
+        sheet.append([cell(value) for value in row])
+    book.save(path)
+
+
+TABLE_WRITERS: dict[str, Callable[[pd.DataFrame, Path], None]] = {
+    ".csv": _write_delimited,
+    ".tsv": _write_delimited,
+    ".parquet": _write_parquet,
+    ".xlsx": _write_workbook,
+}

@@ -1,0 +1,176 @@
+"""Preparing a track for analysis. Each function gives a new track, and logs what it removed."""
+
+import logging
+import math
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Bools, Floats
+from ..checks import check_count, check_non_negative, check_positive
+from ..compilation import kernel
+from . import ground
+from .columns import elapsed_time
+from .durations import Duration
+from .trajectory import Trajectory
+
+MAX_RESAMPLED_FIXES = 20_000_000
+MAX_SPIKE_FIXES = 100
+
+log = logging.getLogger(__name__)
+
+
+def remove_spikes(track: Trajectory, max_speed: float, longest: int = 3) -> Trajectory:
+    """Remove the fewest fixes that explain the steps faster than `max_speed`.
+
+    A spike is up to `longest` fixes in a row, whose neighbours are within `max_speed` of each
+    other. A fast step that no spike explains is taken for real movement, and stays. Of equally
+    few removals, those that leave the shortest path win. Costs O(n × longest).
+    """
+    max_speed = check_positive("max_speed", max_speed)
+    if check_count("longest", longest, at_least=1) > MAX_SPIKE_FIXES:
+        raise ValueError(f"longest can be at most {MAX_SPIKE_FIXES}, but is {longest}.")
+    kept = _plausible_fixes(track.cartesian, track.time, track.is_geographic, max_speed, longest)
+    return _keeping(track, kept, "as spikes")
+
+
+@kernel
+def _plausible_fixes(
+    points: Floats, time: Floats, is_curved: bool, max_speed: float, longest: int
+) -> Bools:
+    """The cheapest path, where a removed fix costs 1 and a fast step more than any spike."""
+    n = len(time)
+    diameter = 2 * ground.MEAN_RADIUS
+    cost, length, previous = np.full(n, np.inf), np.zeros(n), np.full(n, -1)
+    last = 0
+    for fix in range(n):
+        if fix <= longest:
+            cost[fix] = fix
+        for before in range(max(0, fix - longest - 1), fix):
+            step = math.sqrt(
+                (points[fix, 0] - points[before, 0]) ** 2
+                + (points[fix, 1] - points[before, 1]) ** 2
+                + (points[fix, 2] - points[before, 2]) ** 2
+            )
+            if is_curved:
+                step = diameter * math.asin(min(1.0, step / diameter))
+            price = cost[before] + (fix - before - 1)
+            if step > max_speed * (time[fix] - time[before]):
+                price += longest + 0.5 if before == fix - 1 else np.inf
+            if (price, length[before] + step) < (cost[fix], length[fix]):
+                cost[fix], length[fix], previous[fix] = price, length[before] + step, before
+        ends_better = (cost[fix] - fix, length[fix]) < (cost[last] - last, length[last])
+        if ends_better or last < n - 1 - longest:
+            last = fix
+
+    kept = np.zeros(n, np.bool_)
+    while last >= 0:
+        kept[last] = True
+        last = previous[last]
+    return kept
+
+
+def thin(track: Trajectory, interval: Duration, tolerance: Duration | None = None) -> Trajectory:
+    """Keep the first fix, then each that is at least `interval` after the last one kept.
+
+    Tags fix a little early or late, so a fix may fall short by `tolerance`: by default, by a
+    twentieth of the interval or half the median step, whichever is less.
+    """
+    step = check_positive("interval", track.to_time_units(interval, "interval"))
+    if tolerance is None:
+        slack = min(step / 20, np.median(np.diff(track.time)) / 2) if len(track) > 1 else 0.0
+    else:
+        slack = check_non_negative("tolerance", track.to_time_units(tolerance, "tolerance"))
+    thinned = _keeping(track, _spaced_fixes(track.time, float(step - slack)), "by thinning")
+    if track.max_gap is None:
+        return thinned
+    # Thinning lengthens a step by up to the interval, which must not make it a gap.
+    return thinned.with_max_gap(track.to_time_units(track.max_gap) + step)
+
+
+@kernel
+def _spaced_fixes(time: Floats, spacing: float) -> Bools:
+    kept = np.zeros(len(time), np.bool_)
+    due = 0.0
+    for fix in range(len(time)):
+        if time[fix] >= due:
+            kept[fix] = True
+            due = time[fix] + spacing
+    return kept
+
+
+def _keeping(track: Trajectory, kept: Bools, why: str) -> Trajectory:
+    if kept.all():
+        return track
+    whose = f" of {track.name}" if track.name else ""
+    log.warning(f"Removed {(~kept).sum():,} of the {len(track):,} fixes{whose} {why}.")
+    return track.take(kept)
+
+
+def resample(
+    track: Trajectory, interval: Duration | None = None, *, n_fixes: int | None = None
+) -> Trajectory:
+    """Interpolate positions at even times: one every `interval`, or `n_fixes` in all.
+
+    No position is made up inside a gap. Each new fix takes the recorded attributes, and the row,
+    of the fix nearest in time. Interpolated positions understate the variance of movement, so
+    `thin` a track for the dBBMM.
+    """
+    time = _even_times(track, interval, n_fixes)
+    before = np.searchsorted(track.time, time, side="right") - 1
+    outside_gaps = ~np.isin(before, track.gaps) | (time == track.time[before])
+    max_gap = None
+    if len(time) > 1 and not outside_gaps.all():
+        max_gap = 1.5 * float(time[1])
+    elif track.max_gap is not None:
+        max_gap = math.inf
+    time = time[outside_gaps]
+
+    points = np.column_stack([np.interp(time, track.time, axis) for axis in track.cartesian.T])
+    x, y = ground.to_lonlat(points) if track.is_geographic else points.T[:2].copy()
+    nearest = np.interp(time, track.time, np.arange(len(track))).round().astype(np.int64)
+    offsets = pd.Index((time * 1e6).round().astype("m8[us]") if track.has_dates else time)
+    timestamps = (track.timestamps[0] + offsets).rename("time")
+    return replace(
+        track,
+        x=x,
+        y=y,
+        time=elapsed_time(timestamps),
+        timestamps=timestamps,
+        attributes=track.attributes.iloc[nearest],
+        max_gap=max_gap,
+    )
+
+
+def _even_times(track: Trajectory, interval: Duration | None, n_fixes: int | None) -> Floats:
+    if len(track) < 2:
+        raise ValueError("Resampling needs a track of at least two fixes.")
+    if interval is not None and n_fixes is None:
+        step = check_positive("interval", track.to_time_units(interval, "interval"))
+        # The margin keeps the last fix where rounding puts it a hair beyond the end.
+        count = track.duration / step * (1 + 1e-12) + 1
+    elif interval is None and n_fixes is not None:
+        count = check_count("n_fixes", n_fixes, at_least=2)
+        if len(track.gaps):
+            raise ValueError(
+                "n_fixes can't be spread evenly over a track with gaps. Resample the parts from"
+                " split_at_gaps, or bridge the gaps with track.with_max_gap(math.inf)."
+            )
+    else:
+        raise TypeError("Give either interval or n_fixes.")
+    if count > MAX_RESAMPLED_FIXES:
+        raise ValueError(f"That makes {count:,.0f} fixes; the limit is {MAX_RESAMPLED_FIXES:,}.")
+    if n_fixes is not None:
+        return np.linspace(0, track.duration, n_fixes)
+    return np.minimum(np.arange(int(count)) * min(step, 2 * track.duration), track.duration)
+
+
+def split_at_gaps(track: Trajectory, max_gap: Duration | None = None) -> dict[str, Trajectory]:
+    """The parts between gaps by name, such as "Leroy (2)". A lone fix is a part too."""
+    track = track.with_max_gap(max_gap)
+    parts = (
+        track.take(slice(first, last + 1), f"{track.name} ({number})".strip())
+        for number, (first, last) in enumerate(track.stretches, start=1)
+    )
+    return {part.name: part for part in parts}

@@ -1,0 +1,145 @@
+"""The reader's arguments and questions as a form, and its result as an account."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..io import ReaderQuestion, Tracks
+from ..io.formats.load import load
+from ..io.options import ReadOptions, checked_options
+from ..io.positions import DEGREES_OR_PLANE
+from ..io.read import tracks_of
+from ..io.time_zones import LIKELY_ZONES
+from ..trajectory import Trajectory
+
+ROWS_SHOWN = 50
+
+COLUMN_LABELS = {
+    "id": "Individual",
+    "time": "Time",
+    "lon": "Longitude or x",
+    "lat": "Latitude or y",
+}
+NO_COLUMN = {"id": "none: all one track", "time": "none: number the fixes"}
+# These take any text; the others only what is offered.
+TYPED = {
+    "crs": ("Coordinates", DEGREES_OR_PLANE, "or a code such as EPSG:32618"),
+    "timezone": ("Time zone", LIKELY_ZONES, "or another, such as Asia/Tokyo"),
+    "time_format": ("Time format", {}, "such as %d.%m.%Y %H:%M"),
+    "encoding": ("Encoding", {}, "or another"),
+}
+# The form has one pair of coordinate fields, whatever they are measured in.
+FORM_NAMES = {"x": "lon", "y": "lat"}
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One try at reading a file: the columns that it has, and its tracks or what stopped them."""
+
+    columns: Sequence[str]
+    outcome: Tracks | Exception
+
+
+def attempt_reading(path: Path, source: str, answers: Mapping[str, Any]) -> Attempt:
+    """Read `path` with the form's answers. The tracks name `source` as where they are from."""
+    given: Any = dict(answers)
+    if given.get("crs") not in (None, "EPSG:4326"):
+        given |= {axis: given.pop(name, None) for axis, name in FORM_NAMES.items()}
+    columns: list[str] = []
+    try:
+        options = checked_options(ReadOptions(**given))
+        table = load(path, options)
+        columns = [str(name).strip() for name in table.frame.columns]
+        tracks = tracks_of(table, options, source)
+        if options.keys() & {"lon", "lat"} and "crs" not in options:
+            raise ReaderQuestion("What are these coordinates?", "crs", DEGREES_OR_PLANE)
+    except (ValueError, OSError) as error:
+        return Attempt(columns, error)
+    return Attempt(columns, tracks)
+
+
+def form_payload(attempt: Attempt, answers: Mapping[str, Any]) -> dict[str, Any]:
+    """The open question or the error, if any, and a field for each thing that can be set."""
+    outcome = attempt.outcome
+    used = outcome.report.columns if isinstance(outcome, Tracks) else {}
+    found = {FORM_NAMES.get(role, role): column for role, column in used.items()}
+    found = {argument: column for argument, column in found.items() if argument not in answers}
+    fields = [
+        {
+            "argument": argument,
+            "label": label,
+            "value": answers.get(argument),
+            "choices": [
+                [None, f"{found[argument]} (automatic)" if argument in found else "automatic"],
+                *([[False, NO_COLUMN[argument]]] if argument in NO_COLUMN else []),
+                *([name, name] for name in attempt.columns),
+            ],
+        }
+        for argument, label in COLUMN_LABELS.items()
+        if attempt.columns
+    ]
+    always = ("crs", "timezone") if attempt.columns else ()
+    for argument in dict.fromkeys([*always, *answers]):
+        field = {"argument": argument, "value": answers.get(argument)}
+        if argument in TYPED:
+            label, suggestions, _ = TYPED[argument]
+            fields.append(field | {"label": label, "suggestions": list(suggestions)})
+        elif argument not in COLUMN_LABELS:
+            choices = [[None, "ask again"], [answers[argument], _worded(answers[argument])]]
+            fields.append(
+                field | {"label": argument.replace("_", " ").capitalize(), "choices": choices}
+            )
+    is_question = isinstance(outcome, ReaderQuestion)
+    return {
+        "fields": fields,
+        "question": _question_payload(outcome) if isinstance(outcome, ReaderQuestion) else None,
+        "error": "" if is_question or isinstance(outcome, Tracks) else str(outcome),
+    }
+
+
+def _question_payload(question: ReaderQuestion) -> dict[str, Any]:
+    argument = FORM_NAMES.get(question.argument, question.argument)
+    return {
+        "problem": question.problem,
+        "argument": argument,
+        "prompt": COLUMN_LABELS.get(argument, ""),
+        "answers": [
+            {"value": value, "text": meaning, "detail": ""}
+            if isinstance(value, bool)
+            else {"value": value, "text": str(value), "detail": meaning}
+            for value, meaning in question.candidates.items()
+        ],
+        "typed": TYPED[argument][2] if argument in TYPED else "",
+    }
+
+
+def _worded(value: object) -> str:
+    return ("no", "yes")[value] if isinstance(value, bool) else str(value)
+
+
+def account_payload(tracks: Mapping[str, Trajectory]) -> dict[str, Any]:
+    """What was read, and the first of the rows that were set aside."""
+    fixes, plural = sum(map(len, tracks.values())), "" if len(tracks) == 1 else "s"
+    summary = f"{len(tracks):,} individual{plural}, {fixes:,} fixes."
+    if not isinstance(tracks, Tracks):
+        return {"summary": summary, "notes": [], "setAside": None}
+    report, aside = tracks.report, tracks.set_aside
+    # Every reason shows, and the columns that were read come first.
+    rows = aside.groupby("reason", observed=True).head(ROWS_SHOWN // max(1, len(report.set_aside)))
+    leading = ["reason", *(name for name in report.columns.values() if name in aside)]
+    rows = rows[list(dict.fromkeys([*leading, *rows.columns]))].astype("string").fillna("")
+    table = {
+        "count": len(aside),
+        "columns": ["row", *rows.columns],
+        "rows": [[str(cell) for cell in row] for row in rows.itertuples()],
+    }
+    return {
+        "summary": f"{summary} {report.describe()}",
+        # The form has fields for what these notes advise as arguments.
+        "notes": [
+            note.partition(" (")[0].rstrip(".") + "." if "= " in note else note
+            for note in report.notes
+        ],
+        "setAside": table if len(aside) else None,
+    }
