@@ -91,7 +91,7 @@ function attach(context: ViewContext<State>, map: LeafletMap): void {
   const { model, link, signal, watch } = context;
   const layers = new Layers(map, link, signal);
   const container = map.getContainer();
-  const note = container.appendChild(html("div", { class: "ts-map-note" }));
+  const note = container.appendChild(html("div", { class: "ts-map-note", role: "status" }));
   const show = (range: FixRange | null) => {
     const { world } = layers;
     if (world) fit(map, world.bounds(range ?? [0, world.x.length - 1]));
@@ -130,7 +130,12 @@ function attach(context: ViewContext<State>, map: LeafletMap): void {
   link.on(["problem"], () =>
     reveal(link.problemFix === null ? null : [link.problemFix, link.problemFix]),
   );
-  watch(["_note"], () => note.replaceChildren(model.get("_note")));
+  const explain = () => {
+    note.textContent = link.problem || model.get("_note");
+    note.classList.toggle("ts-problem", link.problem !== "");
+  };
+  link.on(["problem"], explain);
+  watch(["_note"], explain);
   watch(["_contours"], () => {
     layers.contours = model.get("_contours").map((rings) => unpack(Float64Array, rings));
     layers.track.redraw();

@@ -73,7 +73,7 @@ export default defineView<State>(({ model, el, signal, watch }) => {
     }
     const plateaus = model.get("_plateaus").slice(0, SHADED);
     plateaus.forEach(([low, high], rank) => {
-      shade(low, high, PLATEAU, rank ? 0.1 : 0.3);
+      shade(low, high, PLATEAU, rank ? 0.08 : 0.2);
     });
     for (const [low, high, segments] of plateaus.slice(0, 1)) {
       const text = `broadest: ${formatNumber(segments)}`;

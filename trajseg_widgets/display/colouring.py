@@ -8,10 +8,11 @@ import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..criteria import CriteriaSegmentation
-from ..dbbmm import DbbmmSegmentation, classify_segments
+from ..dbbmm import DbbmmSegmentation
 from ..segmentation import GAP, Segmentation
 from ..trajectory import Trajectory
 from ..trajectory.units import format_number
+from .comparison import with_states
 from .palette import CATEGORIES, ramp, state_colours
 
 UNCOLOURED = 255
@@ -81,7 +82,7 @@ def variance_range(result: DbbmmSegmentation) -> tuple[float, float]:
 
 
 def _by_class(result: DbbmmSegmentation) -> Band:
-    classed = result if len(result.state_names) > 1 else classify_segments(result).segmentation
+    classed = with_states(result)
     return _band(result, "class", classed.state_codes, state_palette(classed), classed.state_names)
 
 
@@ -137,6 +138,7 @@ def label_band(track: Trajectory, column: str, result: Segmentation | None = Non
         raise ValueError(f"{column!r} has {len(labels):,} values, too many to be labels.")
     taken = dict(zip(result.state_names, state_palette(result), strict=True)) if result else {}
     palette = state_colours(list(labels), taken if taken.keys() & set(labels) else None)
+    codes[track.gaps] = -1
     starts = np.flatnonzero(np.append(True, codes[1:] != codes[:-1]))
     colours = np.where(codes[starts] < 0, UNCOLOURED, codes[starts])
     return Band("Given", np.append(starts, len(track) - 1), colours, palette, tuple(labels))

@@ -15,7 +15,8 @@ from ..segmentation import Segmentation
 def disks_of(result: Segmentation) -> Floats:
     """A row for each disk-bound segment: its number, and its circle's x, y and radius."""
     if isinstance(result, CriteriaSegmentation):
-        return np.column_stack(result.circles)
+        circles = result.circles
+        return np.column_stack([circles.segments, circles.x, circles.y, circles.radius])
     return np.empty((0, 4))
 
 

@@ -1,5 +1,7 @@
 """A stability curve, and the lines of Figure 3.8, as points to draw."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..arrays import Floats
@@ -7,7 +9,6 @@ from ..dbbmm import PenaltyStability
 from ..segmentation import NO_SEGMENTATION, StabilityCurve
 
 MOST_LINES = 24
-LINE_POINTS = 120
 
 
 def staircase(curve: StabilityCurve) -> tuple[Floats, Floats]:
@@ -32,17 +33,30 @@ def count_axis(curve: StabilityCurve) -> tuple[float, float, bool]:
     return 0.0, 1.1 * most + 0.5, False
 
 
-def envelope_lines(curve: PenaltyStability) -> tuple[Floats, Floats, Floats]:
-    """Penalties, the information of some lines at each (a row a line), and of the envelope.
+class EnvelopeLines(NamedTuple):
+    """At each penalty, the information of some `lines` (a row each) and of their `envelope`."""
+
+    penalties: Floats
+    lines: Floats
+    envelope: Floats
+    limits: tuple[float, float]
+
+
+def envelope_lines(curve: PenaltyStability) -> EnvelopeLines:
+    """Figure 3.8, with the limits of a view that holds the envelope.
 
     The information counts from that of the fewest segments at no penalty, as only differences
     matter. Of many lines, those spread evenly by the logarithm of their count are kept.
     """
-    spacing = np.geomspace if curve.log_scale else np.linspace
-    penalties = spacing(curve.edges[0], curve.edges[-1], LINE_POINTS)
+    penalties = curve.edges
     total, zero = len(curve.line_counts), curve.line_deviances[0]
     kept = np.arange(total)
     if total > MOST_LINES:
         kept = np.unique(np.geomspace(1, total, MOST_LINES).round().astype(np.int64) - 1)
     lines = curve.line_deviances[kept, None] + curve.line_counts[kept, None] * penalties
-    return penalties, lines - zero, curve.information_at(penalties) - zero
+    envelope = curve.information_at(penalties) - zero
+    span = float(np.ptp(envelope))
+    low, high = envelope[0] - 0.05 * span, envelope[-1] + 0.15 * span
+    return EnvelopeLines(
+        penalties, np.minimum(lines - zero, high + 10 * span), envelope, (low, high)
+    )

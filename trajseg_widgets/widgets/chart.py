@@ -47,6 +47,7 @@ class Chart(Linked, ipywidgets.VBox):
                 bqplot.Axis(scale=self._scales["x"], grid_lines="none", label_offset="30px"),
                 bqplot.Axis(scale=self._scales["y"], orientation="vertical", label_offset="48px"),
             ],
+            fig_margin=dict.fromkeys(["left", "right", "top", "bottom"], 0),
             padding_y=0,
             display_toolbar=False,
             layout={"visibility": "hidden"},
@@ -63,10 +64,12 @@ class Chart(Linked, ipywidgets.VBox):
         self._axes = x, y
         margin = {"left": 66, "right": 18, "top": top, "bottom": 36}
         for axis, spec in zip(self.figure.axes, self._axes, strict=True):
-            places = spec.place(list(spec.ticks)).round(6)
+            places = spec.place(list(spec.ticks)).round(4) + 0.0
             with axis.hold_sync():
                 axis.label = spec.title
-                axis.tick_labels = dict(zip(places.tolist(), spec.ticks.values(), strict=True))
+                # bqplot looks a label up by the tick's value as JavaScript prints it.
+                keys = (f"{place:g}" for place in places)
+                axis.tick_labels = dict(zip(keys, spec.ticks.values(), strict=True))
                 if not np.array_equal(axis.tick_values, places):
                     axis.tick_values = places
         self.figure.fig_margin = margin

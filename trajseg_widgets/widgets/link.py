@@ -49,6 +49,9 @@ class Link(ipywidgets.Widget):
             self.problem_fix = error.furthest_fix if isinstance(error, NoSegmentation) else None
             self.problem = str(error) or type(error).__name__
 
+    def _clear_problem(self) -> None:
+        self.problem, self.problem_fix = "", None
+
     @traitlets.validate("selected", "current_fix")
     def _check_fixes(self, proposal: Any) -> Any:
         value, size = proposal.value, len(self.track or ())
@@ -64,8 +67,8 @@ class Link(ipywidgets.Widget):
         with self.hold_sync():
             if self.segmentation is not None and self.segmentation.track is not self.track:
                 self.segmentation = None
-            self.selected = self.current_fix = self.problem_fix = None
-            self.problem = ""
+            self.selected = self.current_fix = None
+            self._clear_problem()
             self._track = None if self.track is None else track_payload(self.track)
 
     @traitlets.observe("segmentation", "colour_by")
@@ -75,7 +78,7 @@ class Link(ipywidgets.Widget):
             if result is not None:
                 self.track = result.track
             if change.name == "segmentation":
-                self.problem, self.problem_fix = "", None
+                self._clear_problem()
             self._segments = (
                 None
                 if result is None

@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Self
 
-import numpy as np
 import traitlets
 
 from ..criteria import Criterion, MatrixCache, StateGraph, segment, stability_curves
@@ -125,6 +124,13 @@ class StabilityDiagram(Chart):
         self._filler.wait()
         self._solver.wait()
 
+    def complete_curve(self) -> StabilityCurve:
+        """The curve, once it is filled in."""
+        self._filler.wait()
+        if self.curve is None:
+            raise ValueError(self._failure or "The stability diagram is empty.")
+        return self.curve
+
     def _report(self, activity: str) -> None:
         self._note = "filling in…" if activity else self._failure
 
@@ -148,8 +154,10 @@ class StabilityDiagram(Chart):
                 return self._clear()
             self._impossible = (impossible_ranges(curve) / size).tolist()
             low, high = (curve.edges[[0, -1]] / size).tolist()
-            ticks = number_ticks(low, high, 5, curve.log_scale)
-            x = AxisSpec(low, high, self.unit.label(curve.parameter), ticks, curve.log_scale)
+            # Lines are only straight on a linear axis.
+            log_scale = curve.log_scale and not (self.show_lines and self._has_lines)
+            ticks = number_ticks(low, high, 5, log_scale)
+            x = AxisSpec(low, high, self.unit.label(curve.parameter), ticks, log_scale)
             if self.show_lines and isinstance(curve, PenaltyStability):
                 return self._draw_lines(curve, x)
             return self._draw_steps(curve, x)
@@ -164,12 +172,10 @@ class StabilityDiagram(Chart):
         self._set_line(self._steps, values / self.unit.size, counts)
 
     def _draw_lines(self, curve: PenaltyStability, x: AxisSpec) -> None:
-        penalties, lines, envelope = envelope_lines(curve)
-        span = float(np.ptp(envelope))
-        low, high = envelope[0] - 0.05 * span, envelope[-1] + 0.15 * span
-        y = AxisSpec(low, high, "information", number_ticks(low, high, 5))
+        penalties, lines, envelope, (low, high) = envelope_lines(curve)
+        y = AxisSpec(low, high, "relative information", number_ticks(low, high, 5))
         self._set_axes(x, y, TOP_MARGIN)
-        self._set_line(self._lines, penalties, np.minimum(lines, high + 10 * span))
+        self._set_line(self._lines, penalties, lines)
         self._set_line(self._steps, penalties, envelope)
 
 

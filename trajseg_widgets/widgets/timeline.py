@@ -77,6 +77,13 @@ class Timeline(Chart):
             raise ValueError(f"The column {proposal.value!r} is unknown. This track has: {known}.")
         return proposal.value
 
+    @property
+    def shown_attribute(self) -> str:
+        """`attribute`, or what best explains the segmentation if the track lacks that."""
+        track = self.link.track
+        is_known = track is not None and self.attribute in track.attribute_names
+        return self.attribute if is_known else default_attribute(self.link.segmentation)
+
     def _is_new(self, part: str, *inputs: Hashable) -> bool:
         """Whether a part's inputs have changed. A slider's move must redo none of the parts."""
         is_new = self._shown.get(part) != inputs
@@ -106,7 +113,7 @@ class Timeline(Chart):
             return self._clear()
         default = default_attribute(result)
         names = list(dict.fromkeys([default, *track.attribute_names]))
-        name = self.attribute if self.attribute in names else default
+        name = self.shown_attribute
         self._attributes = [
             ("auto" if each == default and self.attribute != each else each, each.replace("_", " "))
             for each in names

@@ -82,6 +82,7 @@ class Linked(Owner):
 
     def __init__(self, source: Source = None, **traits: Any) -> None:
         link = source if isinstance(source, Link) else Link(source)
+        self._followers: list[Callable[[], None]] = []
         self._missed: dict[Callable[[], None], None] = {}
         super().__init__(link=link, **traits)
         if link is not source:
@@ -96,9 +97,15 @@ class Linked(Owner):
             else:
                 self._missed[refresh] = None
 
+        self._followers.append(changed)
         self.link.observe(changed, names)
         self.when_closed(lambda: self.link.unobserve(changed, names))
         changed()
+
+    def refresh(self) -> None:
+        """Bring the widget up to date after a change that the link knows nothing of."""
+        for changed in self._followers:
+            changed()
 
     @traitlets.observe("active")
     def _catch_up(self, change: Any) -> None:

@@ -1,0 +1,44 @@
+"""A band's colours and their key, on a static figure."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import ListedColormap, to_rgba_array
+from matplotlib.lines import Line2D
+
+from ..arrays import Floats
+from ..display.colouring import UNCOLOURED, Band
+
+
+def segment_colours(band: Band) -> Floats:
+    """Each segment's colour as RGBA; a gap's is transparent."""
+    palette = np.zeros((UNCOLOURED + 1, 4))
+    palette[: len(band.palette)] = to_rgba_array(band.palette)
+    return palette[band.colours]
+
+
+def add_key(ax: Axes, bands: list[Band], extra: dict[str, Line2D], above: float = 1) -> None:
+    """A colour bar for a ramp, and one legend for the rest, above the axes."""
+    entries: dict[tuple[str, str], Line2D] = {}
+    for band in bands:
+        if band.is_ramp:
+            scale = ScalarMappable(cmap=ListedColormap(list(band.palette)))
+            bar = ax.figure.colorbar(scale, ax=ax, fraction=0.025, pad=0.02)
+            bar.set_label(band.title, labelpad=-24)
+            bar.set_ticks([0, 1], labels=band.legend)
+        else:
+            for name, colour in zip(band.legend, band.palette, strict=False):
+                entries[name, colour] = Line2D([], [], color=colour, linewidth=4)
+    names, handles = [name for name, _ in entries], list(entries.values())
+    if entries or extra:
+        ax.legend(
+            [*handles, *extra.values()],
+            [*names, *extra],
+            loc="lower right",
+            bbox_to_anchor=(1, above),
+            ncols=4,
+            borderaxespad=0.1,
+            handlelength=1.3,
+            columnspacing=1,
+            fontsize=8,
+        )

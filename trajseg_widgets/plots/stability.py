@@ -1,0 +1,68 @@
+"""The stability diagram, and the lines whose envelope gives the penalty's (Figure 3.8)."""
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from ..dbbmm import PenaltyStability
+from ..display.palette import BLUE, GREEN, GREY, VERMILION
+from ..display.stability import count_axis, envelope_lines, impossible_ranges, staircase
+from ..segmentation import StabilityCurve
+from ..trajectory.units import Unit, display_unit
+from .figure import INK, figure_and_axes, log_axis, styled
+
+SHADED_PLATEAUS = 6
+
+
+@styled
+def plot_stability(
+    curve: StabilityCurve,
+    value: float | None = None,
+    *,
+    unit: str | Unit = "",
+    ax: Axes | None = None,
+) -> Figure:
+    """Draw the number of segments against a parameter held in `unit`, and mark `value`."""
+    figure, ax = figure_and_axes(ax, (5.0, 3.0))
+    shown = unit if isinstance(unit, Unit) else display_unit(unit, curve.edges[-1] / 2)
+    values, counts = staircase(curve)
+    ax.plot(values / shown.size, counts, color=BLUE, linewidth=1.6)
+    for rank, plateau in enumerate(curve.plateaus[:SHADED_PLATEAUS]):
+        label = None if rank else f"broadest: {plateau.segments:,} segments"
+        ends = plateau.low / shown.size, plateau.high / shown.size
+        ax.axvspan(*ends, facecolor=GREEN, alpha=0.08 if rank else 0.22, label=label)
+        ax.axvline(ends[1], color="white", linewidth=1, zorder=1.5)
+    for rank, ends in enumerate(impossible_ranges(curve) / shown.size):
+        ax.axvspan(*ends, facecolor=VERMILION, alpha=0.12, label=None if rank else "no solution")
+    if value is not None:
+        label = f"chosen: {shown.format(value)}"
+        ax.axvline(value / shown.size, color=INK, linewidth=0.9, linestyle="--", label=label)
+    if curve.log_scale:
+        log_axis(ax, "x")
+    low, high, log_scale = count_axis(curve)
+    if log_scale:
+        log_axis(ax, "y")
+    else:
+        ax.yaxis.set_major_locator(MaxNLocator(6, integer=True))
+    _finish(ax, curve, shown, ylabel="segments", ylim=(low, high))
+    return figure
+
+
+@styled
+def plot_envelope(curve: PenaltyStability, *, ax: Axes | None = None) -> Figure:
+    """Draw the information of the best segmentation for each count, and the lowest of them."""
+    figure, ax = figure_and_axes(ax, (5.0, 3.4))
+    picture = envelope_lines(curve)
+    ax.plot(picture.penalties, picture.lines.T, color=GREY, linewidth=0.6)
+    ax.plot([], [], color=GREY, linewidth=0.6, label="a number of segments")
+    ax.plot(picture.penalties, picture.envelope, color=BLUE, linewidth=2, label="lower envelope")
+    corners, heights = picture.penalties[1:-1], picture.envelope[1:-1]
+    ax.plot(corners, heights, "o", color=BLUE, markerfacecolor="white", markersize=3.5)
+    _finish(ax, curve, Unit(""), ylabel="relative information", ylim=picture.limits)
+    return figure
+
+
+def _finish(ax: Axes, curve: StabilityCurve, unit: Unit, **settings: object) -> None:
+    ax.set(xlim=curve.edges[[0, -1]] / unit.size, xlabel=unit.label(curve.parameter), **settings)
+    if ax.get_legend_handles_labels()[0]:
+        ax.legend(fontsize=8)

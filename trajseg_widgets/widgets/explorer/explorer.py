@@ -1,0 +1,225 @@
+"""The explorer itself: a picker for the individual, three tabs, and the ways in and out."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import ipywidgets
+import traitlets
+
+from ... import widgets
+from ...criteria import Criterion, StateGraph
+from ...io import Settings
+from ...segmentation import Segmentation
+from ...trajectory import Trajectory
+from ...trajectory.units import format_quantity
+from ..view import Linked
+from .code import CodePanel, track_source
+from .controls import Drawers, Stylesheet, Text, box, button, set_visible
+from .workbench import Workbench
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from ..similarity_view import SimilarityView
+
+TABS = {"Criteria": "criteria", "Brownian bridge": "dbbmm", "Similarity": "similarity"}
+DATA, EXPORT, CODE = "Data", "Export", "Show as Python"
+
+
+class Explorer(Linked, ipywidgets.VBox):
+    """The linked views over `tracks`. Make one with `explore`.
+
+    Set `individual`, `tab`, `max_gap`, `graph`, the options on `brownian`, or all at once through
+    `settings`. `segmentation` is the outcome, and `link` what the views share.
+    """
+
+    tracks = traitlets.Instance("collections.abc.Mapping", default_value=None, allow_none=True)
+    individual = traitlets.Unicode(None, allow_none=True)
+    tab = traitlets.Enum(list(TABS.values()), default_value="criteria")
+    max_gap = traitlets.Any()
+
+    def __init__(self, **map_options: Any) -> None:
+        super().__init__()
+        self._gapped: dict[str, Trajectory] = {}
+        self._similarity: SimilarityView | None = None
+        self._metric: Any = None
+        self._bench = bench = Workbench(self.link, **map_options)
+        self.map, self.timeline, self.panels = bench.map, bench.timeline, bench.panels
+        self.criteria, self.brownian = bench.criteria, bench.brownian
+        self._picker = ipywidgets.Dropdown(description="Individual")
+        self._facts = Text(style="ts-facts")
+        self._unpin = button("Unpin", lambda: setattr(bench, "pinned", {}))
+        self.drawers = Drawers(
+            {
+                DATA: self._make_data_panel,
+                EXPORT: self._make_export_panel,
+                CODE: lambda: CodePanel(self.link, self.to_python),
+            }
+        )
+        pin = button("Pin", self.pin, "Keep this segmentation, to compare another with it")
+        tabs = ipywidgets.ToggleButtons(options=TABS).add_class("ts-tabs").add_class("ts-methods")
+        header = box(
+            "ts-header", self._picker, self._facts, pin, self._unpin, *self.drawers.buttons
+        )
+        self.children = [Stylesheet(), header, self.drawers, tabs, bench]
+        self.add_class("trajseg").add_class("ts-explorer").add_class("mathjax_ignore")
+        traitlets.link((self, "tab"), (tabs, "value"))
+        traitlets.dlink((bench, "pinned"), (self._unpin.layout, "display"), _display_if)
+        self._picker.observe(self._take_picked, "value")
+        self.follow(self._describe_track, "track")
+
+    @property
+    def track(self) -> Trajectory | None:
+        """The track on screen."""
+        return self.link.track
+
+    @property
+    def segmentation(self) -> Segmentation:
+        """The result of the present setting, waited for. If it has none, its error is raised."""
+        tab = self._bench.tab
+        tab.wait()
+        if tab.error is not None:
+            raise tab.error
+        return self.link.segmentation
+
+    @property
+    def graph(self) -> StateGraph:
+        """The Criteria tab's state graph. A bare criterion can be assigned too."""
+        return self._bench.current_graph()
+
+    @graph.setter
+    def graph(self, rules: Criterion | StateGraph) -> None:
+        self.criteria.graph = StateGraph.of(rules)
+
+    @property
+    def stability(self) -> "widgets.StabilityDiagram":
+        """The stability diagram of the method in use."""
+        return self._bench.tab.stability
+
+    @property
+    def pinned(self) -> dict[str, Segmentation]:
+        """The pinned segmentations by title."""
+        return self._bench.pinned
+
+    def pin(self) -> None:
+        """Keep the present segmentation in the timeline, and compare the next with it."""
+        self._bench.tab.wait()
+        self._bench.pin()
+
+    @property
+    def similarity(self) -> "SimilarityView":
+        """The Similarity tab's view, which is made when it is first needed."""
+        if self._similarity is None:
+            self._similarity = widgets.SimilarityView(self._gapped, self.link)
+            self._similarity.metric = self._metric or self._similarity.metric
+            self._similarity.observe(self._refresh_drawers, ["metric", "query", "compare", "pair"])
+            set_visible(self._similarity, self.tab == "similarity")
+            self.children = [*self.children, self._similarity]
+        return self._similarity
+
+    @property
+    def settings(self) -> Settings:
+        """What is set, to save or to apply elsewhere. Assigning settings puts them on screen."""
+        is_criteria = self._bench.method == "criteria"
+        return Settings(
+            criteria=self.graph if is_criteria else None,
+            dbbmm=None if is_criteria else self.brownian.options,
+            metric=self._metric if self._similarity is None else self._similarity.metric,
+            max_gap=self.max_gap,
+        )
+
+    @settings.setter
+    def settings(self, settings: Settings) -> None:
+        self.max_gap = settings.max_gap
+        if settings.criteria is not None:
+            self.graph = settings.criteria
+        if settings.dbbmm is not None:
+            self.brownian.options = dict(settings.dbbmm)
+        self._metric = settings.metric or self._metric
+        if settings.metric is not None and self._similarity is not None:
+            self._similarity.metric = settings.metric
+        self.tab = settings.chosen_method or "similarity"
+
+    def to_python(self) -> str:
+        """Code that gives what is on screen, exactly."""
+        is_similarity = self.tab == "similarity"
+        code = self.similarity.to_python() if is_similarity else ""
+        if not is_similarity or self.similarity.compare == "segments":
+            code = replace(self.settings, metric=None).to_python() + code
+        return track_source(self.tracks, self.individual, code)
+
+    @traitlets.validate("individual")
+    def _check_individual(self, proposal: Any) -> str:
+        if proposal.value not in self._gapped:
+            known = ", ".join(map(repr, list(self._gapped)[:20]))
+            raise ValueError(f"There is no individual {proposal.value!r}. There are: {known}.")
+        return proposal.value
+
+    @traitlets.observe("tracks", "max_gap")
+    def _take_tracks(self, change: Any) -> None:
+        if not self.tracks:
+            return
+        self._gapped = {
+            name: track.with_max_gap(self.max_gap) for name, track in self.tracks.items()
+        }
+        name = self.individual if self.individual in self._gapped else next(iter(self._gapped))
+        self._picker.value = None  # Or new options would select their first.
+        self._picker.options = list(self._gapped)
+        if self._similarity is not None:
+            self._similarity.tracks = self._gapped
+        self.individual = name
+        self._show_individual()
+        self._switch_tab()
+
+    def _take_picked(self, change: Any) -> None:
+        if self._picker.value is not None:
+            self.individual = self._picker.value
+
+    @traitlets.observe("individual")
+    def _show_individual(self, change: Any = None) -> None:
+        self._bench.show_track(self._gapped[self.individual])
+
+    def _describe_track(self) -> None:
+        if (track := self.link.track) is None:
+            return
+        for name, known in self._gapped.items():
+            if known is track:
+                self.individual = self._picker.value = name
+        duration = format_quantity(track.duration, track.time_unit)
+        origin = ", simulated" if track.simulated else ""
+        self._facts.say(f"{len(track):,} fixes over {duration}{origin}")
+
+    @traitlets.observe("tab")
+    def _switch_tab(self, change: Any = None) -> None:
+        is_similarity = self.tab == "similarity"
+        if not is_similarity:
+            self._bench.method = self.tab
+        set_visible(self._bench, not is_similarity)
+        if self._gapped and (is_similarity or self._similarity is not None):
+            set_visible(self.similarity, is_similarity)
+
+    def _figures(self) -> dict[str, Callable[[], "Figure"]]:
+        if self.tab == "similarity":
+            return {"Ranking": self.similarity.plot}
+        return self._bench.figures()
+
+    def _make_data_panel(self) -> ipywidgets.DOMWidget:
+        panel = widgets.DataPanel(self.link, tracks=self.tracks, max_gap=self.max_gap)
+        for name in ("max_gap", "tracks"):
+            traitlets.link((panel, name), (self, name))
+        return panel
+
+    def _make_export_panel(self) -> ipywidgets.DOMWidget:
+        return widgets.ExportPanel(
+            self.link, lambda: self.tracks, lambda: self.settings, self._figures
+        )
+
+    @traitlets.observe("tab")
+    def _refresh_drawers(self, change: Any) -> None:
+        for panel in self.drawers.made.values():
+            panel.refresh()
+
+
+def _display_if(shown: object) -> str | None:
+    return None if shown else "none"

@@ -1,0 +1,1 @@
+var p={render({el:t}){t.hidden=!0}};export{p as default};
