@@ -12,7 +12,7 @@ from ..checks import check_count
 from ..segmentation import GAP, GAP_STATE
 from .bridges import Terms
 from .likelihood import fit_parts
-from .recurrence import Recurrence
+from .recurrence import WIDEST_ROW, Recurrence
 from .result import DbbmmSegmentation
 from .rows import StartRanges
 from .solver import checked_penalty
@@ -21,6 +21,8 @@ Results = DbbmmSegmentation | Mapping[str, DbbmmSegmentation] | Iterable[DbbmmSe
 
 UNCLASSIFIED = "unclassified"
 MOST_CLASSES = 20
+# Sorted segments make wide rows. Up to this many segments times intervals, they stay exact.
+EXACT_WORK = 4_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -101,8 +103,10 @@ def classify_segments(
 
     latest = np.full(rows[-1] + 1, -1)
     latest[rows[1:]] = rows[:-1]
-    most = min(most, len(order))
-    layers = Recurrence(terms, StartRanges(np.zeros_like(latest), latest)).layers(most)
+    starts, most = StartRanges(np.zeros_like(latest), latest), min(most, len(order))
+    layers = Recurrence(terms, starts, widest=max(EXACT_WORK // len(order), WIDEST_ROW)).layers(
+        most
+    )
     cuts = {count: layers.rows(count, rows[-1]) for count in range(n_classes or 1, most + 1)}
     fits = {count: fit_parts(terms, class_rows) for count, class_rows in cuts.items()}
     fixes = sum(len(result.track) for result in named.values())

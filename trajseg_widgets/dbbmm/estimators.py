@@ -38,7 +38,8 @@ def window_variance(
     and NaN if there is none, as at the track's ends and beside gaps. O(n × window²).
     """
     _check_window(window, margin)
-    track = make_bridges(track, max_gap=max_gap).track
+    usual = make_bridges(track, location_error, max_gap)
+    track = usual.track
     stretch = np.searchsorted(track.gaps, np.arange(len(track)))
     firsts = np.flatnonzero(stretch[: max(len(track) - window + 1, 0)] == stretch[window - 1 :])
     if len(firsts) == 0:
@@ -50,6 +51,7 @@ def window_variance(
     # Every fix is left out once. With even starts before odd ones, a window's bridges are a run.
     starts = np.arange(len(track) - 2)
     terms = bridges_from(track, np.append(starts[::2], starts[1::2]), location_error).terms
+    terms = terms._replace(floor=usual.terms.floor)
     runs = firsts // 2 + firsts % 2 * len(starts[::2])
     breaks, before, after = _best_breaks(terms, runs, window, margin)
 

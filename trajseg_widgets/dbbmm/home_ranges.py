@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Bools, Floats
 from ..checks import check_choice, check_number, check_positive
 from ..trajectory import LocalFrame, Trajectory
-from ..trajectory.ground import ellipsoid
+from ..trajectory.ground import MEAN_RADIUS
 from ..trajectory.units import format_quantity
 from .bridges import LocationError, location_errors
 from .result import DbbmmSegmentation
@@ -51,7 +51,7 @@ class HomeRange:
     @cached_property
     def areas(self) -> dict[float, float]:
         """The area for each of `levels`."""
-        return {level: self._ground_area(region) for level, region in self.contours.items()}
+        return {level: self.area(level) for level in self.levels}
 
     def contour(self, level: float) -> "MultiPolygon":
         """The smallest region with a share `level` of the time, in the track's own coordinates.
@@ -61,8 +61,7 @@ class HomeRange:
         import contourpy
         import shapely
 
-        ordered, shares = self._from_densest
-        threshold = ordered[np.searchsorted(shares, _checked_level(level))] * (1 - 1e-9)
+        threshold, _ = self._densest_cells(level)
         tracer = contourpy.contour_generator(self.x, self.y, self.density, fill_type="OuterOffset")
         polygons = []
         for points, offsets in zip(*tracer.filled(threshold, np.inf), strict=True):
@@ -71,12 +70,28 @@ class HomeRange:
         return shapely.MultiPolygon(polygons)
 
     def area(self, level: float) -> float:
-        """The area of `contour(level)` on the ground, in the square of the track's length unit."""
-        return self._ground_area(self.contour(level))
+        """The ground that the densest cells with a share `level` of the time cover.
+
+        It is in the square of the track's length unit, and more exact than the contour's own area.
+        """
+        threshold, cells = self._densest_cells(level)
+        area = cells * self.cell_size**2
+        if self.frame.centre is None:
+            return area
+        # At an angle θ from its centre, the plane enlarges areas by θ / sin θ.
+        rows, columns = np.nonzero(self.density >= threshold)
+        angles = np.hypot(self.x[columns], self.y[rows]) / MEAN_RADIUS
+        return area * float(np.sinc(angles / np.pi).mean())
 
     def to_dataframe(self) -> pd.DataFrame:
         """A row for each of `levels`, with its area and its region as `geometry`."""
         return pd.DataFrame({"area": self.areas, "geometry": self.contours}).rename_axis("level")
+
+    def _densest_cells(self, level: float) -> tuple[float, float]:
+        """The least density among the cells that make up the level, and how many they are."""
+        ordered, shares = self._from_densest
+        last = int(np.searchsorted(shares, _checked_level(level)))
+        return ordered[last] * (1 - 1e-9), float(last + 1 - (shares[last] - level) / ordered[last])
 
     @cached_property
     def _from_densest(self) -> tuple[Floats, Floats]:
@@ -88,11 +103,6 @@ class HomeRange:
         if self.frame.centre is not None:
             x = self.frame.centre[0] + (x - self.frame.centre[0] + 180) % 360 - 180
         return np.column_stack([x, y])
-
-    def _ground_area(self, region: "MultiPolygon") -> float:
-        if self.frame.centre is None:
-            return float(region.area)
-        return abs(ellipsoid().geometry_area_perimeter(region)[0])
 
     def __repr__(self) -> str:
         unit = f"{self.length_unit}²"

@@ -59,6 +59,7 @@ class Recurrence:
         starts: ValidStarts,
         method: Method = "auto",
         variances: ArrayLike | None = None,
+        widest: int = WIDEST_ROW,
     ) -> None:
         check_choice("method", method, ("auto", "compressed", "sampled"))
         self.terms, self.starts, self.size = terms, starts, len(terms.estimates)
@@ -69,7 +70,7 @@ class Recurrence:
                 "The compressed table is over a continuous variance, and needs no location error, "
                 'or equal errors and even sampling. Use method="auto".'
             )
-        widest = 2 * self.size if method == "compressed" else WIDEST_ROW
+        widest = 2 * self.size if method == "compressed" else widest
         self._compressed = (
             None if offset is None else CompressedTable(terms, offset, starts, widest)
         )

@@ -3,7 +3,7 @@ likelihood (§3.4.1)."""
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from ..trajectory import Trajectory
 from ..trajectory.ground import MEAN_RADIUS
 
@@ -11,6 +11,7 @@ SAMPLE_SIZE = 8192
 # The resolution of a track that never moves, in its unit of length.
 UNKNOWN_RESOLUTION = 1e-3
 FINEST_RESOLUTION = 1e-100
+FLOAT_NOISE = 8 * np.finfo(np.float64).eps
 LARGEST_STICKING_SHARE = 0.1
 NEGLIGIBLE_BESIDE_ERROR = 1e-6
 
@@ -27,29 +28,26 @@ def variance_floor(track: Trajectory, weights: Floats, offsets: Floats) -> float
 
 
 def resolution(track: Trajectory) -> float:
-    """The shortest distance that the tag tells from standing still.
+    """The shortest distance that the tag tells from none.
 
-    That is the least change of a coordinate, unless the tag often sticks at its last position.
-    If it does so after a share f of its moves, the shortest f of the moves might as well have.
+    That is the least step, or difference between two steps, along an axis. But if the tag sticks at
+    its last position after a share f of its moves, the shortest f of them might as well have stuck.
     """
-    fixes = np.arange(0, len(track) - 1, len(track) // SAMPLE_SIZE | 1)
-    changes = _changes(track, fixes)
-    moved = changes.any(axis=0)
-    if not moved.any():
-        return UNKNOWN_RESOLUTION
-    least = float(changes[changes > 0].min())
-    next_fixes = np.minimum(fixes[moved] + 1, len(track) - 2)
-    sticking = 1 - _changes(track, next_fixes).any(axis=0).mean()
-    if sticking == 0:
-        return least
-    lengths = np.hypot(*changes[:, moved])
-    return float(np.quantile(lengths, min(sticking, LARGEST_STICKING_SHARE), method="lower"))
-
-
-def _changes(track: Trajectory, fixes: Ints) -> Floats:
-    """How much each coordinate changes after each of the fixes, as lengths of shape (2, n)."""
-    changes = np.abs([track.x[fixes + 1] - track.x[fixes], track.y[fixes + 1] - track.y[fixes]])
+    fixes = np.arange(0, len(track) - 2, len(track) // SAMPLE_SIZE | 1)
+    x, y = (axis[fixes + np.arange(3)[:, None]] for axis in (track.x, track.y))
+    steps = np.stack([np.diff(x, axis=0), np.diff(y, axis=0)], axis=1)
+    # By step, next step or their difference, then by axis, then by fix.
+    changes = np.abs([*steps, steps[1] - steps[0]])
+    changes[changes <= FLOAT_NOISE * np.abs([x, y]).max(axis=1)] = 0.0
     if track.is_geographic:
-        changes[0] = np.minimum(changes[0], 360 - changes[0]) * np.cos(np.radians(track.y[fixes]))
+        changes[:, 0] *= np.cos(np.radians(y[0]))
         changes *= np.radians(MEAN_RADIUS)
-    return changes
+    if not changes.any():
+        return UNKNOWN_RESOLUTION
+    lengths = np.hypot(changes[:, 0], changes[:, 1])
+    step, next_step, difference = lengths[:, lengths[0] > 0]
+    if next_step.all():
+        return float(changes[changes > 0].min())
+    sticking = min(np.mean(next_step == 0), LARGEST_STICKING_SHARE)
+    shortest = np.minimum(step, np.where(difference > 0, difference, np.inf))
+    return float(np.quantile(shortest, sticking, method="lower"))

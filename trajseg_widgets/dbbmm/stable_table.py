@@ -46,7 +46,7 @@ def fill_stable_compressed(
     """Find every Opt_i in O(w (nw + λ log n)). False if a row outgrows its room."""
     source, nodes = optima.source, np.empty(leaves, np.int64)
     # Node k's starts are `survivors[spans[k, 0] : spans[k, 1]]`, in rising order.
-    survivors = np.empty(leaves * (int(math.log2(leaves)) + 1), np.int32)
+    survivors = np.empty(leaves * (int(math.log2(leaves)) + 1), np.int64)
     spans, used = np.empty((2 * leaves, 2), np.int64), 0
     survives_in = np.zeros(leaves, np.int64)
     for i in range(1, len(optima.optimum)):
@@ -60,7 +60,7 @@ def fill_stable_compressed(
                 for place in range(spans[child, 0], spans[child, 1]):
                     if not has_room(row):
                         return False
-                    admit(form, source, row, np.int64(survivors[place]))
+                    admit(form, source, row, survivors[place])
             for k in range(row.cursor[WIDTH]):
                 survives_in[row.intervals[row.cursor[SIDE], k]["start"]] = node
             spans[node, 0] = used
@@ -74,7 +74,7 @@ def fill_stable_compressed(
         least, best = math.inf, -1
         for k in range(_covering_nodes(blocks, i, leaves, nodes)):
             for place in range(spans[nodes[k], 0], spans[nodes[k], 1]):
-                start = np.int64(survivors[place])
+                start = survivors[place]
                 cost = source[start] + least_cost(form, start, i)
                 if cost < least:
                     least, best = cost, start

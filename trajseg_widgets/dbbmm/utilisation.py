@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints
 
 FEWEST_CELLS, MOST_CELLS, MOST_CELLS_GIVEN = 200**2, 900**2, 3000**2
-MOST_MOMENTS, ALL_MOMENTS = 2000, 2_000_000
-MOMENTS_A_BATCH = 250_000
+MOST_MOMENTS, ALL_MOMENTS = 2000, 1_200_000
+MOMENTS_A_BATCH = 200_000
 # A normal distribution has all but 2 × 10⁻⁴ of itself on the near side of this many deviations.
 REACH = 3.6
-# Widths are shared between two classes this far apart, which keeps each variance as it is.
-CLASS_RATIO = 1.25
+# A normal distribution is interpolated between those of classes whose widths are this far apart.
+CLASS_RATIO = 1.2
 NARROWEST_CLASS = 0.25
 
 
@@ -73,6 +74,16 @@ def choose_grid(steps: Steps, cell_size: float | None) -> Grid:
     return Grid(x, y, cell_size)
 
 
+class Moments(NamedTuple):
+    """Normal distributions: the cell below and left of each mean, how far on from there the mean
+    lies (n, 2), the time that it stands for, and its width as a fractional class number."""
+
+    cells: NDArray[np.int32]
+    fractions: NDArray[np.float32]
+    weights: NDArray[np.float32]
+    classes: NDArray[np.float32]
+
+
 def utilisation(steps: Steps, grid: Grid) -> Floats:
     """The share of the time spent in each cell, by rows of y. O(moments + classes × cells log).
 
@@ -80,61 +91,66 @@ def utilisation(steps: Steps, grid: Grid) -> Floats:
     points, which are then blurred all at once.
     """
     columns, rows = len(grid.x), len(grid.y)
-    cells, fractions, weights, variances = (
-        np.concatenate(parts) for parts in zip(*_moments(steps, grid), strict=True)
-    )
-    # In cells². Sharing a point among four cells blurs it by 1/6, where 1/12 would be right.
-    variances = np.maximum(variances / grid.cell**2 - 1 / 12, NARROWEST_CLASS**2)
-    lower = (np.log(variances / NARROWEST_CLASS**2) / math.log(CLASS_RATIO**2)).astype(np.int16)
-    class_variances = NARROWEST_CLASS**2 * CLASS_RATIO ** (2.0 * np.arange(lower.max() + 2))
-    upper_share = (variances / class_variances[lower] - 1) / (CLASS_RATIO**2 - 1)
-    order = np.argsort(lower, kind="stable")
-    bounds = np.searchsorted(lower[order], np.arange(-1, len(class_variances) + 1))
-
+    batches = list(_moments(steps, grid))
     spectrum = np.zeros((rows, columns // 2 + 1), np.complex128)
-    for number, variance in enumerate(class_variances):
-        members = order[bounds[number] : bounds[number + 2]]
-        if len(members):
-            share = np.where(
-                lower[members] < number, upper_share[members], 1 - upper_share[members]
-            )
-            points = _drop(cells[members], fractions[members], share * weights[members], grid)
+    for number in range(round(max(batch.classes[-1] for batch in batches)) + 2):
+        points = np.zeros(rows * columns)
+        for batch in batches:
+            _drop(batch, number, columns, points)
+        if points.any():
+            variance = (NARROWEST_CLASS * CLASS_RATIO ** (number - 1)) ** 2
             blur = np.outer(_blur(rows, variance), _blur(columns, variance)[: columns // 2 + 1])
-            spectrum += np.fft.rfft2(points) * blur
+            spectrum += np.fft.rfft2(points.reshape(rows, columns)) * blur
     density = np.maximum(np.fft.irfft2(spectrum, (rows, columns)), 0.0)
     return density / density.sum()
 
 
-def _moments(steps: Steps, grid: Grid) -> Iterator[tuple[Ints, Floats, Floats, Floats]]:
-    """The cell, place in it, duration and variance of moments that are at most a width apart."""
-    moves = steps.targets - steps.origins
-    spacing = np.maximum(steps.deviations / 2, grid.cell)
-    wanted = np.clip((np.hypot(*moves.T) + 4 * steps.deviations) / spacing, 1, MOST_MOMENTS)
-    fewest = np.clip(ALL_MOMENTS // 10 // len(moves), 1, MOST_MOMENTS)
+def _moments(steps: Steps, grid: Grid) -> Iterator[Moments]:
+    """Moments at most a width apart along each step, in batches that are sorted by class."""
+    moves, deviations = steps.targets - steps.origins, steps.deviations
+    wanted = (np.hypot(*moves.T) + 4 * deviations) / np.maximum(deviations / 2, grid.cell)
+    wanted = np.minimum(wanted, MOST_MOMENTS)
+    fewest = np.clip(MOMENTS_A_BATCH // len(moves), 1, MOST_MOMENTS)
     counts = np.maximum(wanted * min(ALL_MOMENTS / wanted.sum(), 1), fewest).astype(np.int64)
-    ends = np.cumsum(counts)
+    ends, duration = np.cumsum(counts), steps.durations.sum()
     for first in range(0, ends[-1], MOMENTS_A_BATCH):
         moment = np.arange(first, min(first + MOMENTS_A_BATCH, ends[-1]))
         step = np.searchsorted(ends, moment, side="right")
         # Steps take their moments at different phases, so that even one a step is a fair sample.
         phase = (0.5 + step * (math.sqrt(5) - 1) / 2) % 1
         share = (ends[step] - moment - phase) / counts[step]
-        positions = steps.origins[step] + share[:, None] * moves[step]
-        whole, fractions = np.divmod((positions - [grid.x[0], grid.y[0]]) / grid.cell, 1)
-        yield (
-            (whole[:, 1] * len(grid.x) + whole[:, 0]).astype(np.int64),
-            fractions,
-            steps.durations[step] / counts[step],
-            steps.variances(step, share),
+        # In cells². Sharing a point among four cells blurs it by 1/6 already.
+        variances = steps.variances(step, share) / grid.cell**2 - 1 / 6
+        classes = 1 + np.log(np.maximum(variances / NARROWEST_CLASS**2, 1)) / math.log(
+            CLASS_RATIO**2
+        )
+        order = np.argsort(classes)
+        step, share = step[order], share[order]
+        places = (
+            steps.origins[step] + share[:, None] * moves[step] - [grid.x[0], grid.y[0]]
+        ) / grid.cell
+        whole = places.astype(np.int32)
+        yield Moments(
+            whole[:, 1] * len(grid.x) + whole[:, 0],
+            (places - whole).astype(np.float32),
+            (steps.durations[step] / duration / counts[step]).astype(np.float32),
+            classes[order].astype(np.float32),
         )
 
 
-def _drop(cells: Ints, fractions: Floats, weights: Floats, grid: Grid) -> Floats:
-    """Share each weight among the four cells around its point."""
-    columns, (across, up) = len(grid.x), fractions.T
-    corners = cells + np.array([[0], [1], [columns], [columns + 1]])
-    shares = np.array([1 - up, up])[:, None] * np.array([1 - across, across]) * weights
-    return np.bincount(corners.ravel(), shares.ravel(), columns * len(grid.y)).reshape(-1, columns)
+def _drop(moments: Moments, number: int, columns: int, points: Floats) -> None:
+    """Add class `number`'s part of each moment to the four cells around its mean."""
+    near = slice(
+        *np.searchsorted(moments.classes, np.array([number - 1.5, number + 1.5], np.float32))
+    )
+    distance = np.abs(moments.classes[near] - number, dtype=np.float64)
+    # Lagrange's weights, for a parabola through the three nearest classes.
+    lagrange = np.where(distance < 0.5, 1 - distance**2, (distance - 1) * (distance - 2) / 2)
+    weights, (across, up) = lagrange * moments.weights[near], moments.fractions[near].T
+    for row, row_share in enumerate((1 - up, up)):
+        for column, share in enumerate((1 - across, across)):
+            corners = moments.cells[near] + (row * columns + column)
+            np.add.at(points, corners, weights * row_share * share)
 
 
 def _blur(size: int, variance: float) -> Floats:

@@ -1,0 +1,162 @@
+"""dBBMM segmentation against R's changepoint, and against its own plain algorithm."""
+
+import math
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from trajseg_widgets import Trajectory, penalty_stability, segment_dbbmm
+from trajseg_widgets.arrays import Floats, Ints
+from trajseg_widgets.criteria import Disk, MaxDuration, MinDuration, MinPoints
+from trajseg_widgets.dbbmm import (
+    DbbmmSegmentation,
+    DbbmmSolver,
+    TableTrace,
+    classify_segments,
+    estimate_variance,
+    home_range,
+    make_bridges,
+    window_variance,
+)
+
+from .harness import Comparison, Operation, Work, best_time, fresh
+from .shapes import INTERVAL
+
+R_SCRIPT = Path(__file__).with_name("changepoint.R")
+STABLE_CRITERION = (Disk(50) & MinDuration("5min")) | (MinPoints(7) & MaxDuration("24h"))
+
+
+def _errors(track: Trajectory) -> Floats:
+    return np.random.default_rng(0).uniform(1, 5, len(track))
+
+
+def _with_errors(track: Trajectory, **options: object) -> DbbmmSegmentation:
+    return segment_dbbmm(track, location_error=_errors(track), **options)
+
+
+def _call(function: Callable[..., object], **options: object) -> Callable[[Trajectory], Work]:
+    return lambda track: lambda: function(fresh(track), **options)
+
+
+def _of_result(function: Callable[[DbbmmSegmentation], object]) -> Callable[[Trajectory], Work]:
+    return lambda track: partial(function, segment_dbbmm(track))
+
+
+def _fixed_count(track: Trajectory) -> Work:
+    gapless = track.with_max_gap(math.inf)
+    return lambda: segment_dbbmm(gapless, n_segments=10)
+
+
+def _ten_lines(track: Trajectory) -> Work:
+    return lambda: penalty_stability(track, max_segments=10, max_gap=math.inf)
+
+
+def _trace_row(track: Trajectory) -> Work:
+    trace = segment_dbbmm(track).trace
+    return lambda: [trace.row(i) for i in (len(trace) // 3, len(trace))]
+
+
+OPERATIONS = [
+    Operation("segment_dbbmm", _call(segment_dbbmm)),
+    Operation("segment_dbbmm, another penalty", lambda t: partial(DbbmmSolver(t).solve, 30.0)),
+    Operation("segment_dbbmm, location errors", _call(_with_errors)),
+    Operation("segment_dbbmm, stable criterion", _call(segment_dbbmm, criterion=STABLE_CRITERION)),
+    Operation(
+        "segment_dbbmm, errors and criterion", _call(_with_errors, criterion=STABLE_CRITERION)
+    ),
+    Operation("segment_dbbmm, 10 segments", _fixed_count),
+    Operation(
+        "segment_dbbmm, stable penalty", _call(segment_dbbmm, penalty="stable"), 100_000, False
+    ),
+    Operation("penalty_stability, 10 lines", _ten_lines),
+    Operation(
+        "penalty_stability, 40 to 50", _call(penalty_stability, penalties=(40, 50)), 100_000, False
+    ),
+    Operation("estimate_variance", _call(estimate_variance, location_error=3.0)),
+    Operation("window_variance", _call(window_variance, location_error=3.0, max_gap=math.inf)),
+    Operation("confidence_intervals", _of_result(DbbmmSegmentation.confidence_intervals)),
+    Operation("home_range", _of_result(lambda result: home_range(result).areas)),
+    Operation("classify_segments", _of_result(classify_segments)),
+    Operation("dBBMM trace", _of_result(lambda r: TableTrace(r.solver, r.penalty, None))),
+    Operation("dBBMM trace, two rows", _trace_row),
+]
+
+
+def changing_track(bridges: int, changes: int | None = None) -> Trajectory:
+    """Brownian motion with variances 1, 4, 16 and 64, which change every 100 to 300 bridges, or
+    so many times in all."""
+    random = np.random.default_rng(0)
+    if changes is None:
+        lengths = random.integers(100, 301, bridges // 100)
+    else:
+        lengths = np.full(changes + 1, bridges // (changes + 1) + 1)
+    variances = 4.0 ** (np.cumsum(random.integers(1, 4, len(lengths))) % 4)
+    deviations = np.sqrt(INTERVAL * np.repeat(variances, 2 * lengths)[: 2 * bridges + 1])
+    x, y = np.cumsum(deviations * random.normal(size=(2, 2 * bridges + 1)), axis=1)
+    return Trajectory.from_xy(x, y, INTERVAL * np.arange(len(x)), simulated=True)
+
+
+def run_changepoint(track: Trajectory, repeats: int, *penalties: float) -> tuple[float, Ints]:
+    """R's CPU seconds and answer. It is handed the bridges' estimates, which we have to compute."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "estimates")
+        make_bridges(track).terms.estimates.tofile(path)
+        command = ["Rscript", str(R_SCRIPT), str(path), str(repeats), *map(repr, penalties)]
+        output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    seconds, *numbers = output.split()
+    return float(seconds), np.array(numbers, np.float64).astype(np.int64)
+
+
+def _has_changepoint() -> bool:
+    probe = ["Rscript", "-e", "library(changepoint)"]
+    return (
+        bool(shutil.which("Rscript")) and not subprocess.run(probe, capture_output=True).returncode
+    )
+
+
+def _against_changepoint() -> Iterator[Comparison]:
+    for work, track, goal in (
+        ("dBBMM, 10⁶ bridges, frequent changes", changing_track(1_000_000), 4),
+        ("dBBMM, 10⁵ bridges, 10 changes", changing_track(100_000, changes=10), 80),
+    ):
+        ours = _call(segment_dbbmm, criterion=None)(track)
+        result = segment_dbbmm(track, criterion=None)
+        seconds, breakpoints = run_changepoint(track, 2, result.penalty)
+        np.testing.assert_array_equal(result.rows[1:-1], breakpoints)
+        yield Comparison(work, "R changepoint (PELT)", best_time(ours), seconds, goal)
+
+    track = changing_track(100_000)
+    penalties = (math.log(100_000), 10 * math.log(100_000))
+    ours = partial(penalty_stability, track, penalties, criterion=None)
+    seconds, changes = run_changepoint(track, 1, *penalties)
+    np.testing.assert_array_equal(ours().counts - 1, np.unique(changes)[::-1])
+    work = "Every optimum for penalties ln n to 10 ln n, 10⁵ bridges"
+    yield Comparison(work, "R changepoint (CROPS)", best_time(ours, 1), seconds, 5)
+
+
+def _against_plain() -> Iterator[Comparison]:
+    track = changing_track(50_000)
+    plain = best_time(_call(segment_dbbmm, criterion=None)(track), 9)
+    for work, prepare, goal in (
+        ("dBBMM with its defaults", _call(segment_dbbmm), 1 / 2),
+        ("dBBMM with location errors", _call(_with_errors), 1 / 30),
+        ("dBBMM with a stable criterion", _call(segment_dbbmm, criterion=STABLE_CRITERION), 1 / 30),
+    ):
+        yield Comparison(
+            f"{work}, 10⁵ fixes", "plain dBBMM", best_time(prepare(track), 5), plain, goal
+        )
+
+
+def comparisons() -> list[Comparison]:
+    """Our times from the `Trajectory` to the result. Both sides must give the same answer."""
+    found = list(_against_plain())
+    if _has_changepoint():
+        return [*_against_changepoint(), *found]
+    print("Skipping R's changepoint: no Rscript with that package is on PATH.", file=sys.stderr)
+    return found

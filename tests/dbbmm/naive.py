@@ -1,0 +1,137 @@
+"""Chapter 3 straight from its formulas, and tracks to try it on."""
+
+import math
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+from hypothesis import strategies as st
+from scipy.optimize import minimize_scalar
+
+from trajseg_widgets import Trajectory
+from trajseg_widgets.criteria import (
+    AtMost,
+    Disk,
+    MaxPoints,
+    MinDuration,
+    MinLength,
+    MinPoints,
+    Range,
+)
+
+
+def brownian(variances, seed=0, time=None, **options):
+    """A track with one step for each variance."""
+    time = np.arange(len(variances) + 1.0) if time is None else time
+    noise = np.random.default_rng(seed).normal(size=(2, len(variances)))
+    steps = noise * np.sqrt(np.asarray(variances) * np.diff(time))
+    return Trajectory.from_xy(*np.pad(steps, [(0, 0), (1, 0)]).cumsum(axis=1), time, **options)
+
+
+@st.composite
+def cases(draw, closed_form=False, longest=27):
+    """A short track and its location errors: even or not, with gaps, rounded into ties."""
+    random = np.random.default_rng(draw(st.integers(0, 2**32)))
+    steps = draw(st.integers(6, longest))
+    kind = draw(st.sampled_from(["exact", "even"] + ([] if closed_form else ["uneven", "per fix"])))
+    durations = np.ones(steps) if kind == "even" else random.uniform(0.2, 3, steps)
+    durations[random.integers(6, steps + 1, draw(st.integers(0, 2))) % steps] = 100
+    durations[:6] = np.minimum(durations[:6], 1 if kind == "even" else 3)
+    variances = np.repeat(10 ** random.uniform(-1, 2, steps), random.integers(2, 9, steps))[:steps]
+    track = brownian(variances, random, np.append(0, durations.cumsum()), max_gap=50)
+    if draw(st.booleans()):
+        track = Trajectory.from_xy(
+            (track.x / 3).round(), (track.y / 3).round(), track.time, max_gap=50
+        )
+    errors = {"exact": 0.0, "per fix": random.uniform(0, 3, steps + 1)}
+    return track, errors.get(kind, 0.8)
+
+
+criteria = st.sampled_from(
+    [
+        None,
+        "auto",
+        MinPoints(4),
+        MinDuration(5),
+        MinLength(6),
+        MaxPoints(8),
+        MinPoints(5) & MaxPoints(12),
+        MaxPoints(4) | MinPoints(10),
+        Disk(6) | MinDuration(7),
+        Range("speed", 6, outliers=1) | MaxPoints(4),
+        AtMost("speed", 4, outlier_fraction=0.4) | MaxPoints(4),
+    ]
+)
+
+
+class Model:
+    """-2 log L of any segment, and the best segmentations by trying every last segment."""
+
+    def __init__(self, track, errors=0.0, floor=1e-12, criterion=None, variances=None):
+        self.track, self.floor, self.variances = track, floor, variances
+        self.errors = np.broadcast_to(errors, len(track))
+        self.criterion = criterion
+        self.matrix = None if criterion in (None, "auto") else criterion.matrix(track)
+        self.fit = cache(self._fit)
+
+    def deviance(self, first, last, variance):
+        track, total = self.track, 0.0
+        for a in range(first, last - 1, 2):
+            duration = track.time[a + 2] - track.time[a]
+            alpha = (track.time[a + 1] - track.time[a]) / duration
+            squared = sum(
+                (c[a + 1] - c[a] - alpha * (c[a + 2] - c[a])) ** 2 for c in (track.x, track.y)
+            )
+            spread = duration * alpha * (1 - alpha) * variance
+            spread = (
+                spread + ((1 - alpha) * self.errors[a]) ** 2 + (alpha * self.errors[a + 2]) ** 2
+            )
+            total = total + 2 * np.log(2 * np.pi * spread) + squared / spread
+        return total
+
+    def _fit(self, first, last):
+        """The least deviance and its variance."""
+        if self.variances is not None:
+            return min(zip(self.deviance(first, last, self.variances), self.variances, strict=True))
+        logs = np.linspace(math.log(self.floor), 16, 500)
+        best = np.argmin(self.deviance(first, last, np.exp(logs)))
+        found = minimize_scalar(
+            lambda log: self.deviance(first, last, math.exp(log)),
+            bounds=(logs[max(best - 1, 0)], logs[best + 1]),
+            options={"xatol": 1e-9},
+        )
+        at_floor = self.deviance(first, last, self.floor), self.floor
+        return min((found.fun, math.exp(found.x)), at_floor)
+
+    def is_valid(self, first, last):
+        if self.criterion == "auto":
+            return last - first >= 6 or (first, last) in self.track.stretches
+        return self.matrix is None or self.matrix[first, last]
+
+    def deviances(self):
+        """The least deviance for each possible number of segments, gaps included."""
+        best = {0: {0: 0.0}}
+        for first, last in self.track.stretches:
+            if first > 0:
+                best[first] = {count + 1: value for count, value in best[first - 1].items()}
+            if last == first + 1:
+                best[last] = {count + 1: value for count, value in best[first].items()}
+            elif last > first:
+                places = [*range(first, last - 1, 2), last]
+                for end in places[1:]:
+                    best[end] = options = {}
+                    for start in (s for s in places if s < end and self.is_valid(s, end)):
+                        for count, value in best[start].items():
+                            value += self.fit(start, end)[0]
+                            options[count + 1] = min(value, options.get(count + 1, math.inf))
+        return best[len(self.track) - 1]
+
+    def fitted_segments(self, result):
+        return [(a, b) for a, b in pairwise(result.breakpoints.tolist()) if b - a > 1]
+
+    def deviance_of(self, result):
+        return sum(self.fit(a, b)[0] for a, b in self.fitted_segments(result))
+
+
+def least_information(deviances, penalty):
+    return min(value + penalty * count for count, value in deviances.items())
