@@ -4,6 +4,7 @@ import ast
 import json
 import time
 import uuid
+from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
@@ -32,6 +33,13 @@ RUN_FIRST_CELL = f"""async (code) => {{
   notebook.activeCell.model.sharedModel.setSource(code);
   notebook.activeCell.inputHidden = true;
   await jupyterapp.commands.execute("notebook:run-cell");
+}}"""
+
+RECORD_MESSAGES = f"""() => {{
+  const sent = (window.sentMessages = []);
+  {PANEL}.sessionContext.session.kernel.anyMessage.connect((_, {{ direction, msg }}) => {{
+    if (direction === "send") sent.push(msg.header.msg_type);
+  }});
 }}"""
 
 EXECUTE = f"""async ([code, value]) => {{
@@ -115,6 +123,14 @@ class Notebook:
         while not holds():
             assert time.monotonic() < deadline, f"Never true: {condition}"
             self.page.wait_for_timeout(100)
+
+    @contextmanager
+    def messages_sent(self):
+        """The types of the messages that the page sends to the kernel meanwhile."""
+        self.page.evaluate(RECORD_MESSAGES)
+        sent = []
+        yield sent
+        sent += self.page.evaluate("sentMessages")
 
     def point(self, locator, across=0.5, down=0.5):
         """The page's coordinates of a place in an element, given in shares of its size."""

@@ -137,7 +137,7 @@ def label_band(track: Trajectory, column: str, result: Segmentation | None = Non
     if len(labels) >= UNCOLOURED:
         raise ValueError(f"{column!r} has {len(labels):,} values, too many to be labels.")
     taken = dict(zip(result.state_names, state_palette(result), strict=True)) if result else {}
-    palette = state_colours(list(labels), taken if taken.keys() & set(labels) else None)
+    palette = state_colours(list(labels), taken)
     codes[track.gaps] = -1
     starts = np.flatnonzero(np.append(True, codes[1:] != codes[:-1]))
     colours = np.where(codes[starts] < 0, UNCOLOURED, codes[starts])

@@ -1,6 +1,7 @@
 """The map as a static figure."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -92,7 +93,7 @@ def _draw_segments(ax: Axes, sheet: _Sheet, result: Segmentation, band: Band) ->
     """Draw the lines and marks, and return the marks' legend entries."""
     fixes, ends, colours, key = sheet.fixes, result.breakpoints, segment_colours(band), {}
     lines = LineCollection(
-        [fixes[first : last + 1] for first, last in zip(ends, ends[1:], strict=False)],
+        [fixes[first : last + 1] for first, last in pairwise(ends)],
         colors=colours,
         linewidths=1.6 if len(fixes) < 2_000 else 0.7,
         capstyle="round",

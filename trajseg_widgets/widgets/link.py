@@ -2,16 +2,16 @@
 
 from typing import Any
 
-import ipywidgets
 import traitlets
 
 from ..display.colouring import COLOUR_BY, colour_segments
 from ..segmentation import NoSegmentation, Segmentation
 from ..trajectory import Trajectory
 from .payloads import segments_payload, track_payload
+from .worker import TakingTurns
 
 
-class Link(ipywidgets.Widget):
+class Link(TakingTurns):
     """What linked views have in common. Read, set or `observe` any of it.
 
     `selected` is the first and last fix of a range, and `current_fix` the fix last clicked.

@@ -11,14 +11,14 @@ import traitlets
 from ..segmentation import Segmentation
 from ..trajectory import Trajectory
 from .link import Link
-from .worker import Worker
+from .worker import TakingTurns, Worker
 
 STATIC = Path(__file__).parent / "static"
 
 Source = Link | Segmentation | Trajectory | None
 
 
-class Owner(ipywidgets.Widget):
+class Owner(TakingTurns):
     """A widget that closes its parts with it. ipywidgets keeps every widget until it is closed."""
 
     def __init__(self, **traits: Any) -> None:

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+import ipywidgets
+
 from ..compilation import COMPILING, announce_compiling
 
 Result = TypeVar("Result")
@@ -18,6 +20,14 @@ MOST_THREADS = 2
 
 # One lock for all workers: a delivery may set traits whose observers submit to another worker.
 _turn = threading.Condition()
+
+
+class TakingTurns(ipywidgets.Widget):
+    """A widget whose changes from the browser are never mixed up with a worker's delivery."""
+
+    def set_state(self, sync_data: Any) -> None:
+        with _turn:
+            super().set_state(sync_data)
 
 
 @dataclass

@@ -1,5 +1,6 @@
 /** What is drawn on and around the track's line. */
 import type { Segments } from "../../lib/data";
+import { clamp } from "../../lib/search";
 import type { Surface } from "../../lib/surface";
 import { traceRings } from "./backdrop";
 import type { Viewport, World } from "./world";
@@ -99,21 +100,22 @@ export class Marks {
 
   disks({ disks, breakpoints, colours, palette }: Segments): void {
     const { context, world, view } = this;
+    const smallest = clamp(60 / Math.sqrt(disks.length), 1.5, 6);
     context.lineWidth = 1;
     for (let at = 0; at < disks.length; at += 4) {
       const [segment, x, y, radius] = disks.subarray(at, at + 4);
       const worldY = world.projection.y(y);
       const pixels = (radius / world.projection.unitLength(worldY)) * view.scale;
       // A disk too small to see still tells that the animal stopped here.
-      const shown = Math.max(pixels, disks.length > 4 * MOST_MARKS ? 1.5 : 4);
+      const shown = Math.max(pixels, smallest);
       const worldX = world.xNear(x, world.x[breakpoints[segment]]);
       context.beginPath();
       context.arc(view.x(worldX), view.y(worldY), shown, 0, 2 * Math.PI);
       context.fillStyle = context.strokeStyle = palette[colours[segment]];
-      context.globalAlpha = pixels < 4 ? 0.9 : 0.16;
+      context.globalAlpha = pixels < smallest ? 0.9 : 0.16;
       context.fill();
       context.globalAlpha = 1;
-      if (pixels >= 4) context.stroke();
+      if (pixels >= smallest) context.stroke();
     }
   }
 

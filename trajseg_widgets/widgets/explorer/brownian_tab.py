@@ -8,11 +8,12 @@ from typing import Any
 import ipywidgets
 import traitlets
 
+from ...checks import check_non_negative
 from ...criteria import Criterion, MinDuration, MinPoints, Or, StateGraph
 from ...dbbmm import DbbmmSolver
 from ...display.parameters import Slider, Tunable, parameters_of
 from ...display.presets import starting_clause
-from ...display.round_numbers import plain, round_range
+from ...display.round_numbers import plain, round_range, significant
 from ...display.scales import scales_of
 from ...segmentation import Segmentation
 from ...trajectory import Trajectory
@@ -113,7 +114,7 @@ class BrownianTab(MethodTab):
             if change.new != OWN:
                 self.penalty = change.new
             elif isinstance(self.penalty, str):
-                self.penalty = self.sliders["penalty"].rounded(self._penalty_shown())
+                self.penalty = plain(significant(self._penalty_shown(), 3))
 
     def _take_kind(self, change: Any) -> None:
         if change.new != OWN_CRITERION:
@@ -157,7 +158,6 @@ class BrownianTab(MethodTab):
         if isinstance(self.location_error, int | float):
             specs["location_error"] = "location error", _error_slider(track, self.location_error)
         self.sliders.show(specs | {each.key: (each.label, each) for each in tunables}, afresh)
-        self.sliders.highlight("penalty")
         solver = self._solver_for(track)
         self.fill_diagram(solver, Unit(""), lambda: solver().stability_curves())
         self.mark(penalty if self.n_segments is None else None)
@@ -167,11 +167,12 @@ class BrownianTab(MethodTab):
             (state,) = self._tunables[key].graph_with(value).states.values()
             self._set_criterion(state.criterion)
         else:
-            setattr(self, key, plain(value))
+            check_non_negative(key, value)
+            setattr(self, key, round(value) if key == "n_segments" else plain(value))
 
     def move_marker(self, value: float) -> None:
         with self.hold_trait_notifications():
-            self.n_segments, self.penalty = None, plain(float(f"{value:.4g}"))
+            self.n_segments, self.penalty = None, plain(significant(value, 4))
 
 
 def _penalty_slider(track: Trajectory, value: float) -> Slider:

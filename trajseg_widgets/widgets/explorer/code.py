@@ -14,7 +14,7 @@ HELP = "Click the code to select it all."
 
 
 def track_source(tracks: Mapping[str, Trajectory], individual: str, code: str) -> str:
-    """`code`, which needs `tracks` or `track`, with the lines that define them after its imports."""
+    """`code`, which needs `tracks` or `track`, with lines after its imports to define them."""
     if isinstance(tracks, Tracks) and tracks.source is not None:
         arguments = "".join(f", {name}={value!r}" for name, value in tracks.arguments.items())
         origin = f"tracks = ts.read_tracks({tracks.source!r}{arguments})"

@@ -144,7 +144,7 @@ class Explorer(Linked, ipywidgets.VBox):
     def to_python(self) -> str:
         """Code that gives what is on screen, exactly."""
         is_similarity = self.tab == "similarity"
-        code = self.similarity.to_python() if is_similarity else ""
+        code = self.similarity.to_python("result") if is_similarity else ""
         if not is_similarity or self.similarity.compare == "segments":
             code = replace(self.settings, metric=None).to_python() + code
         return track_source(self.tracks, self.individual, code)
@@ -199,7 +199,8 @@ class Explorer(Linked, ipywidgets.VBox):
         if self._gapped and (is_similarity or self._similarity is not None):
             set_visible(self.similarity, is_similarity)
 
-    def _figures(self) -> dict[str, Callable[[], "Figure"]]:
+    def figures(self) -> dict[str, Callable[[], "Figure"]]:
+        """What is on screen, by name, as functions that draw it for print."""
         if self.tab == "similarity":
             return {"Ranking": self.similarity.plot}
         return self._bench.figures()
@@ -212,7 +213,7 @@ class Explorer(Linked, ipywidgets.VBox):
 
     def _make_export_panel(self) -> ipywidgets.DOMWidget:
         return widgets.ExportPanel(
-            self.link, lambda: self.tracks, lambda: self.settings, self._figures
+            self.link, lambda: self.tracks, lambda: self.settings, self.figures
         )
 
     @traitlets.observe("tab")

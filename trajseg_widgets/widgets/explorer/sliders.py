@@ -1,95 +1,101 @@
-"""A slider for each number of a setting."""
+"""A slider for each number of a setting.
+
+ipywidgets' sliders snap a value to their step as they appear, which would change the setting.
+"""
 
 import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
-import ipywidgets
+import traitlets
 
 from ...display.parameters import Slider
-from ..view import Owner, close_tree
-from .controls import box, button, set_class
-
-POSITIONS = 400
+from ...display.round_numbers import significant
+from ..link import Link
+from ..view import CustomView
 
 # By key, each slider's label and what it shows.
 Specs = Mapping[str, tuple[str, Slider]]
 
 
-class _Row:
-    """A label that picks the number for the stability diagram, over its slider."""
+class Sliders(CustomView, bundle="sliders"):
+    """Tells `on_move` a key and its new value, and `on_pick` the key of a clicked label."""
 
-    def __init__(self, label: str, spec: Slider, pick: Callable[[], None]) -> None:
-        self.label, self.spec = label, spec
-        low, high, value = (number / spec.unit.size for number in (spec.low, spec.high, spec.value))
-        if spec.log_scale:
-            low, high = math.log10(low), math.log10(high)
-        is_stepped = spec.whole_numbers and not spec.log_scale
-        self.slider = (ipywidgets.FloatLogSlider if spec.log_scale else ipywidgets.FloatSlider)(
-            value=value,
-            min=low,
-            max=high,
-            step=1 if is_stepped else 10 ** round(math.log10((high - low) / POSITIONS)),
-            readout_format=".0f" if spec.whole_numbers else ".3r",
-        )
-        self.title = button(spec.unit.label(label), pick, label)
-        self.box = box("ts-slider", self.title, self.slider)
-
-    @property
-    def value(self) -> float:
-        return self.spec.rounded(self.slider.value * self.spec.unit.size)
-
-    def can_show(self, label: str, spec: Slider) -> bool:
-        return label == self.label and self.spec.low <= spec.value <= self.spec.high
-
-
-class Sliders(Owner, ipywidgets.VBox):
-    """Tells `on_move` a key and a rounded value, and `on_pick` the key of a clicked label."""
+    _rows = traitlets.Any(()).tag(sync=True)
+    _values = traitlets.Dict().tag(sync=True)
+    _chosen = traitlets.Unicode(None, allow_none=True).tag(sync=True)
+    _refusal = traitlets.Unicode().tag(sync=True)
+    _moves = traitlets.Dict().tag(sync=True, echo_update=False)
+    _heard = traitlets.Float().tag(sync=True)
 
     def __init__(
-        self, on_move: Callable[[str, float], None], on_pick: Callable[[str], None]
+        self, link: Link, on_move: Callable[[str, float], None], on_pick: Callable[[str], None]
     ) -> None:
-        super().__init__()
+        super().__init__(link)
         self._on_move, self._on_pick = on_move, on_pick
-        self._rows: dict[str, _Row] = {}
-        self._showing = False
-        self.add_class("ts-sliders")
+        self._ranges: dict[str, Slider] = {}
+        self._picked: str | None = None
 
     def __getitem__(self, key: str) -> Slider:
         """The range and unit of a slider. They stay as they are while its value moves."""
-        return self._rows[key].spec
+        return self._ranges[key]
 
     def show(self, specs: Specs, afresh: bool = False) -> None:
-        """Show these numbers. Sliders are kept where they can be, since one may be in a drag."""
-        old = self._rows
-        self._rows = {
-            key: old[key]
-            if not afresh and key in old and old[key].can_show(*spec)
-            else self._make_row(key, *spec)
-            for key, spec in specs.items()
+        """Show these numbers. A slider keeps its range if it can, since it may be in a drag."""
+        kept = {} if afresh else self._ranges
+        self._ranges = {
+            key: kept[key] if key in kept and _holds(kept[key], spec.value) else spec
+            for key, (_, spec) in specs.items()
         }
-        self.children = [row.box for row in self._rows.values()]
-        for key, row in old.items():
-            if self._rows.get(key) is not row:
-                close_tree(row.box)
-        self._showing = True
-        for key, (_, spec) in specs.items():
-            row = self._rows[key]
-            if row.value != spec.value:
-                row.slider.value = spec.value / row.spec.unit.size
-        self._showing = False
+        with self.hold_sync():
+            self._rows = [_row(key, label, self[key]) for key, (label, _) in specs.items()]
+            self._values = {
+                key: spec.value / self[key].unit.size for key, (_, spec) in specs.items()
+            }
+            self._refusal = ""
 
-    def highlight(self, chosen: str | None) -> None:
+    def highlight(self, key: str | None) -> None:
         """Mark the slider that the stability diagram is about."""
-        for key, row in self._rows.items():
-            set_class(row.box, "ts-chosen", key == chosen)
+        self._picked = self._chosen = key
 
-    def _make_row(self, key: str, label: str, spec: Slider) -> _Row:
-        row = _Row(label, spec, lambda: self._on_pick(key))
+    @traitlets.observe("_chosen")
+    def _take_choice(self, change: Any) -> None:
+        if self._chosen != self._picked and self._chosen in self._ranges:
+            self._on_pick(self._chosen)
 
-        def moved(change: Any) -> None:
-            if not self._showing:
-                self._on_move(key, row.value)
+    @traitlets.observe("_moves")
+    def _take_moves(self, change: Any) -> None:
+        with self.hold_sync():
+            for key, (shown, stamp) in sorted(self._moves.items(), key=lambda move: move[1][1]):
+                if stamp > self._heard:
+                    self._heard = stamp
+                    self._move(key, shown)
 
-        row.slider.observe(moved, "value")
-        return row
+    def _move(self, key: str, shown: float) -> None:
+        if key not in self._ranges:
+            return
+        slider = self[key]
+        # Seven digits drop the noise of the conversion. The top of a range is taken as it is.
+        value = significant(shown * slider.unit.size, 7)
+        try:
+            self._on_move(
+                key, slider.high if math.isclose(value, slider.high, rel_tol=1e-6) else value
+            )
+        except (ValueError, TypeError) as error:
+            self._refusal = str(error)
+
+
+def _holds(slider: Slider, value: float) -> bool:
+    return slider.low <= value <= slider.high
+
+
+def _row(key: str, label: str, slider: Slider) -> dict[str, Any]:
+    return {
+        "key": key,
+        "label": label,
+        "symbol": slider.unit.symbol,
+        "low": slider.low / slider.unit.size,
+        "high": slider.high / slider.unit.size,
+        "log": slider.log_scale,
+        "whole": slider.whole_numbers,
+    }

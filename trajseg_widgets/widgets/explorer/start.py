@@ -10,6 +10,7 @@ from ...criteria import Criterion, StateGraph
 from ...io import ReaderQuestion, Settings, read_tracks
 from ...trajectory import Duration, Trajectory
 from .explorer import DATA, Explorer
+from .reruns import close_on_rerun
 
 
 def explore(
@@ -50,9 +51,10 @@ def explore(
         explorer.close()
         raise
     if is_question:
-        explorer.drawers.show(DATA).open(source)
+        explorer.drawers.show(DATA).read(source)
     elif source is None:
         explorer.drawers.show(DATA)
+    close_on_rerun(explorer)
     return explorer
 
 

@@ -33,7 +33,7 @@ class MethodTab(Linked, ipywidgets.VBox):
         self._diagram_key: Hashable = None
         self.error: Exception | None = None
         self.status = Text(style="ts-status")
-        self.sliders = Sliders(self.move, self.pick)
+        self.sliders = Sliders(link, self.move, self.pick)
         self.stability = StabilityDiagram(link)
         self.stability.observe(self._take_diagram_value, "value")
         self._marking = False
@@ -92,6 +92,8 @@ class MethodTab(Linked, ipywidgets.VBox):
         self.status.say("No result for this setting")
 
     def _show(self, result: Segmentation) -> None:
+        if result.track is not self.link.track:
+            return
         self.error = None
         self.link.segmentation = result
         self.status.say(result.describe())

@@ -1,0 +1,45 @@
+"""Driving the explorer."""
+
+from playwright.sync_api import expect
+
+TRACK = ".ts-map-track canvas"
+
+
+def open_explorer(notebook, arguments):
+    output = notebook.show(f"explorer = ts.explore({arguments})\nexplorer")
+    expect_current(notebook, output)
+    return output
+
+
+def expect_current(notebook, output, name="explorer"):
+    """Wait until the map and the status line show the kernel's newest result, and return its size."""
+    shown = []
+
+    def agree():
+        count, text = notebook.value(f"[len(r := {name}.segmentation), r.describe()]")
+        shown[:] = [count]
+        return (
+            output.locator(TRACK).get_attribute("data-segments") == str(count)
+            and output.locator(".ts-status:visible").inner_text().strip() == text
+        )
+
+    notebook.until(agree)
+    expect(output.locator(".ts-activity")).to_be_hidden()
+    return shown[0]
+
+
+def slide(notebook, output, label, to, steps=8):
+    """Drag a slider's handle to a share of its length."""
+    slider = output.get_by_role("slider", name=label)
+    at = float(slider.input_value()) / float(slider.get_attribute("max"))
+    notebook.drag(notebook.point(slider, 0.04 + 0.92 * at), notebook.point(slider, to), steps)
+
+
+def type_value(output, label, text):
+    field = output.get_by_label(f"{label}, exactly")
+    field.fill(text)
+    field.press("Enter")
+
+
+def press(output, name):
+    output.get_by_role("button", name=name, exact=True).click()

@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import trajseg_widgets as ts
+from trajseg_widgets.criteria import Disk, Range
+from trajseg_widgets.display.series import attribute_series
+
+
+@given(st.integers(0, 1000), st.integers(2, 5000))
+def test_a_reduced_line_keeps_the_extremes_in_order_of_time(seed, size):
+    random = np.random.default_rng(seed)
+    depth, time = random.standard_cauchy(size), np.cumsum(random.exponential(1, size) + 1e-3)
+    track = ts.Trajectory.from_xy(time, time, time, {"depth": depth}, max_gap=5)
+    times, values = attribute_series(track, "depth").line(0, size - 1)
+    assert (np.nanmin(values), np.nanmax(values)) == (depth.min(), depth.max())
+    assert np.all(np.diff(times) >= 0)
+    assert np.isnan(values).any() == (len(track.gaps) > 0)
+
+
+def test_the_map_takes_the_short_way_across_the_antimeridian():
+    track = ts.Trajectory.from_lonlat([178, 179.5, -179, -177], [50, 51, 51, 52], range(4))
+    left, right = ts.plots.plot_map(ts.segment(track, Disk(1e6))).axes[0].get_xlim()
+    assert 170 < left < 178
+    assert 183 < right < 190
+
+
+def test_image_rows_run_down():
+    track = ts.Trajectory.from_xy([0, 5], [0, 9], [0, 1], length_unit="px", y_down=True)
+    ax = ts.plots.plot_map(track).axes[0]
+    assert ax.yaxis_inverted()
+    assert ax.get_xlabel() == "x (px)"
+
+
+@pytest.mark.parametrize(
+    ("suffix", "start"), [("svg", b"<?xml"), ("pdf", b"%PDF"), ("png", b"\x89PNG")]
+)
+def test_names_with_dollar_signs_are_saved_as_text(suffix, start, tmp_path):
+    track = ts.datasets.teaching_track().track.take(slice(None), name=r"$\nonsense{$")
+    result = ts.segment(track, ts.StateGraph({"_$a^^b$": Range("speed", 2), "b": Disk(1)}))
+    for plot in (ts.plots.plot_map, ts.plots.plot_timeline):
+        figure = plot(result)
+        figure.savefig(tmp_path / f"figure.{suffix}")
+        assert (tmp_path / f"figure.{suffix}").read_bytes().startswith(start)
+        assert figure.axes[0].get_legend().get_texts()[0].get_text() == "_$a^^b$"
+
+
+def test_the_envelope_lies_under_every_line():
+    curve = ts.penalty_stability(ts.datasets.simulate_fisher().track, max_segments=8)
+    lines = ts.plots.plot_envelope(curve).axes[0].lines
+    envelope = next(line for line in lines if line.get_label() == "lower envelope")
+    lowest = np.min([line.get_ydata() for line in lines[:8]], axis=0)
+    np.testing.assert_allclose(envelope.get_ydata(), lowest)
