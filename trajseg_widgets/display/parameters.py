@@ -33,8 +33,21 @@ class Slider:
     log_scale: bool = False
     whole_numbers: bool = False
 
+    @property
+    def position(self) -> float:
+        """Where the value lies, from 0 at `low` to 1 at `high`."""
+        if self.log_scale:
+            return math.log(self.value / self.low) / math.log(self.high / self.low)
+        return (self.value - self.low) / (self.high - self.low)
+
+    def at(self, position: float) -> float:
+        """The rounded value at a position from 0 to 1."""
+        if self.log_scale:
+            return self.rounded(self.low * (self.high / self.low) ** position)
+        return self.rounded(self.low + position * (self.high - self.low))
+
     def rounded(self, value: float) -> float:
-        """A slider's position as a number worth writing down: three digits in `unit`."""
+        """A dragged value as a number worth writing down: three digits in `unit`."""
         if self.whole_numbers:
             return round(value)
         # Seven digits drop the noise of the conversion, and keep a full turn within 2π.

@@ -30,6 +30,15 @@ SLIDER_LABELS = {
     "MaxPoints": "max. fixes",
 }
 
+OPTION_HELP = {
+    "outliers": "How many of a segment's values may break the rule",
+    "outlier_fraction": "The share of a segment's values that may break the rule",
+    "tolerance": "How far that share may be off, in return for speed; 0 is exact",
+    "ends": "Which of a segment's two end fixes are judged",
+    "directions": "Enclose only the extreme fixes in so many directions; empty is exact",
+    "recorded_in": "The unit of a recorded angle",
+}
+
 
 def in_words(name: str) -> str:
     """A name from code with spaces for its underscores."""

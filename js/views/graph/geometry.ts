@@ -1,0 +1,90 @@
+/** The picture's own coordinates, and the curves of its arrows. */
+import type { Point } from "../../lib/pointer";
+import { clamp } from "../../lib/search";
+import type { Position } from "./scene";
+
+export const RADIUS = 40;
+export const ARROW_LENGTH = 10;
+const MARGIN = 94;
+const LOOP_REACH = 2.5 * RADIUS;
+const [ARC_TURN, LOOP_TURN] = [0.33, 0.5];
+
+/** The control points of a cubic Bézier curve. */
+export type Curve = [Point, Point, Point, Point];
+
+/** More states get more room, which the SVG then scales down to fit. */
+export class Frame {
+  readonly width: number;
+  readonly height: number;
+
+  constructor(count: number) {
+    const spread = Math.max(1, Math.sqrt(count / 4));
+    this.width = 2 * MARGIN + 232 * spread;
+    this.height = 2 * MARGIN + (count > 2 ? 170 : 70) * spread;
+  }
+
+  point([across, down]: Position): Point {
+    return {
+      x: MARGIN + across * (this.width - 2 * MARGIN),
+      y: MARGIN + down * (this.height - 2 * MARGIN),
+    };
+  }
+
+  position({ x, y }: Point): Position {
+    return [(x - MARGIN) / (this.width - 2 * MARGIN), (y - MARGIN) / (this.height - 2 * MARGIN)];
+  }
+}
+
+export function inside([across, down]: Position): Position {
+  return [clamp(across, 0, 1), clamp(down, 0, 1)];
+}
+
+export function towards(from: Point, angle: number, distance: number): Point {
+  return { x: from.x + distance * Math.cos(angle), y: from.y + distance * Math.sin(angle) };
+}
+
+export const bearing = (from: Point, to: Point) => Math.atan2(to.y - from.y, to.x - from.x);
+export const distance = (from: Point, to: Point) => Math.hypot(to.x - from.x, to.y - from.y);
+
+/** The direction away from the other states, where a loop is in nobody's way. */
+export function outwards(centre: Point, all: Point[]): number {
+  const mean = (axis: "x" | "y") => all.reduce((sum, point) => sum + point[axis], 0) / all.length;
+  const middle = { x: mean("x"), y: mean("y") };
+  return distance(middle, centre) < 1 ? -Math.PI / 2 : bearing(middle, centre);
+}
+
+/** Bows to its left, clear of the way back, and stops short to leave room for the arrowhead. */
+export function arc(from: Point, to: Point): Curve {
+  const reach = RADIUS + Math.max(distance(from, to) - 2 * RADIUS, 2 * RADIUS) / 3;
+  return curve(from, bearing(from, to) - ARC_TURN, to, bearing(to, from) + ARC_TURN, reach);
+}
+
+export function loop(centre: Point, angle: number): Curve {
+  return curve(centre, angle - LOOP_TURN, centre, angle + LOOP_TURN, LOOP_REACH);
+}
+
+function curve(from: Point, leaving: number, to: Point, arriving: number, reach: number): Curve {
+  return [
+    towards(from, leaving, RADIUS),
+    towards(from, leaving, reach),
+    towards(to, arriving, reach),
+    towards(to, arriving, RADIUS + ARROW_LENGTH + 1),
+  ];
+}
+
+export function halfway([a, b, c, d]: Curve): Point {
+  return { x: (a.x + 3 * (b.x + c.x) + d.x) / 8, y: (a.y + 3 * (b.y + c.y) + d.y) / 8 };
+}
+
+export const pair = ({ x, y }: Point) => `${x.toFixed(1)},${y.toFixed(1)}`;
+
+export function curvePath([start, ...rest]: Curve): string {
+  return `M${pair(start)}C${rest.map(pair).join(" ")}`;
+}
+
+/** A triangle that carries on from the curve's end. */
+export function arrowhead([, , before, end]: Curve): string {
+  const angle = bearing(before, end);
+  const corners = [-Math.PI / 2, Math.PI / 2].map((turn) => towards(end, angle + turn, 5));
+  return [towards(end, angle, ARROW_LENGTH), ...corners].map(pair).join(" ");
+}

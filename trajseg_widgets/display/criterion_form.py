@@ -1,0 +1,192 @@
+"""A criterion as a tree of forms, and the edits that those forms make.
+
+A form is a group (AND or OR) or a clause, with any NOT as a switch on it. A `path` counts down
+through the groups. The top is always a group, so that there is somewhere to add a clause.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..criteria import (
+    And,
+    Criterion,
+    Disk,
+    Junction,
+    Kind,
+    MinDuration,
+    Not,
+    Or,
+    ParameterField,
+    Range,
+    criterion_types,
+    parameter_fields,
+)
+from ..trajectory import DERIVED_ATTRIBUTES, Trajectory
+from .parameters import Slider, as_written, slider_for
+from .presets import starting_clause, with_attribute
+from .round_numbers import significant
+from .wording import CLAUSE_TITLES, OPTION_HELP, in_words
+
+Json = dict[str, Any]
+Change = Callable[[Criterion], Criterion | None]
+"""Gives what takes a form's place, or None to remove it."""
+
+SLIDER_STEPS = 100
+
+
+def clause_menu() -> list[tuple[str, str]]:
+    """The name and title of each kind of clause that a form can make, the user's own last."""
+    own = [name for name in criterion_types() if name not in CLAUSE_TITLES]
+    return [*CLAUSE_TITLES.items(), *zip(own, own, strict=True)]
+
+
+def form_of(criterion: Criterion, track: Trajectory | None) -> Json:
+    """What js/views/graph/scene.ts calls a `Form`."""
+    return _form(_as_group(criterion), track)
+
+
+def _form(criterion: Criterion, track: Trajectory | None) -> Json:
+    core, negated = _without_not(criterion)
+    form = {"type": type(core).__name__, "negated": negated}
+    if isinstance(core, Junction):
+        return form | {"parts": [_form(part, track) for part in core.parts]}
+    return form | {
+        "fields": [_field(core, field, track) for field in parameter_fields(core)],
+        "description": core.describe(track),
+        "monotonicity": criterion.monotonicity.value,
+    }
+
+
+def _field(clause: Criterion, field: ParameterField, track: Trajectory | None) -> Json:
+    value = getattr(clause, field.name)
+    shared = {
+        "name": field.name,
+        "label": in_words(field.name),
+        "help": OPTION_HELP.get(field.name, ""),
+        "optional": not field.required,
+        "changed": value != field.default,
+    }
+    if field.is_numeric:
+        number = number_field(_form_slider(clause, field, track))
+        return shared | number | ({"text": ""} if value is None else {})
+    choices = _choices(clause, field, track)
+    texts = ["default" if choice is None else in_words(str(choice)) for choice in choices]
+    return shared | {"choices": texts, "chosen": choices.index(value)}
+
+
+def number_field(slider: Slider) -> Json:
+    """A slider with a box to type in."""
+    digits = 4 if slider.unit.symbol == "°" else 7
+    shown = slider.value / slider.unit.size
+    counts_up = slider.whole_numbers and not slider.log_scale
+    return {
+        "text": np.format_float_positional(shown, digits, fractional=False, trim="-"),
+        "unit": slider.unit.symbol,
+        "position": slider.position,
+        "steps": int(slider.high - slider.low) if counts_up else SLIDER_STEPS,
+    }
+
+
+def entered_number(slider: Slider, entry: str | float) -> float:
+    """The value that a typed text in the slider's unit, or a slider position, stands for."""
+    if not isinstance(entry, str):
+        return slider.at(entry)
+    try:
+        typed = float(entry)
+    except ValueError:
+        typed = math.nan
+    if not math.isfinite(typed):
+        raise ValueError(f"Type a number such as 2.5, not {entry!r}.")
+    return significant(typed * slider.unit.size, 12)
+
+
+def _form_slider(clause: Criterion, field: ParameterField, track: Trajectory | None) -> Slider:
+    slider = slider_for(clause, field, track)
+    return slider if field.required else replace(slider, low=min(slider.low, 0), log_scale=False)
+
+
+def _choices(clause: Criterion, field: ParameterField, track: Trajectory | None) -> Sequence[Any]:
+    if field.kind is Kind.CHOICE:
+        return field.choices
+    known = DERIVED_ATTRIBUTES if track is None else track.attribute_names
+    return list(dict.fromkeys([*known, getattr(clause, field.name)]))
+
+
+def _without_not(criterion: Criterion) -> tuple[Criterion, bool]:
+    negated = False
+    while isinstance(criterion, Not):
+        criterion, negated = criterion.part, not negated
+    return criterion, negated
+
+
+def _as_group(criterion: Criterion) -> Criterion:
+    return criterion if isinstance(_without_not(criterion)[0], Junction) else And(criterion)
+
+
+def edited(criterion: Criterion, path: Sequence[int], change: Change) -> Criterion:
+    """The criterion with `change` made at `path`, below any NOT. An emptied group goes too."""
+    result = _edited(_as_group(criterion), path, change)
+    if result is None:
+        raise ValueError("A state needs at least one condition.")
+    return result.parts[0] if isinstance(result, And) and len(result.parts) == 1 else result
+
+
+def _edited(criterion: Criterion, path: Sequence[int], change: Change) -> Criterion | None:
+    core, negated = _without_not(criterion)
+    if path:
+        parts: list[Criterion | None] = list(core.children)
+        parts[path[0]] = _edited(core.children[path[0]], path[1:], change)
+        kept = [part for part in parts if part is not None]
+        result = type(core)(*kept) if kept else None
+    else:
+        result = change(core)
+    if result is None or not negated:
+        return result
+    return result.part if isinstance(result, Not) else Not(result)
+
+
+def with_type(form: Criterion, name: str, track: Trajectory | None) -> Criterion:
+    """A group as "And" or "Or", or another kind of clause with what suits it of the old one."""
+    if isinstance(form, Junction):
+        return {"And": And, "Or": Or}[name](*form.parts)
+    clause = starting_clause(criterion_types()[name], track)
+    old, new = ({f.name: f for f in parameter_fields(each)} for each in (form, clause))
+    on_one_scale = any(f.kind is Kind.VALUE for f in old.values()) and any(
+        f.kind is Kind.VALUE for f in new.values()
+    )
+    if on_one_scale and "attribute" in old and "attribute" in new:
+        clause = with_attribute(clause, vars(form)["attribute"], track)
+    kept = [key for key in new if key != "attribute" and old.get(key) == new[key]]
+    return replace(clause, **{key: getattr(form, key) for key in kept})
+
+
+def with_part(group: Criterion, as_group: bool, track: Trajectory | None) -> Criterion:
+    """The group with a new clause, or with a new group of the other kind that holds one."""
+    present = {type(clause) for clause in group.clauses()}
+    kind = next((kind for kind in (MinDuration, Disk) if kind not in present), Range)
+    part = starting_clause(kind, track)
+    if as_group:
+        part = Or(part) if isinstance(group, And) else And(part)
+    return type(group)(*group.children, part)
+
+
+def with_entry(
+    clause: Criterion, name: str, entry: str | float, track: Trajectory | None
+) -> Criterion:
+    """The clause with a field's entry: a text, a slider's position or a choice's number."""
+    (field,) = (field for field in parameter_fields(clause) if field.name == name)
+    if not field.is_numeric:
+        choice = _choices(clause, field, track)[int(entry)]
+        if field.kind is Kind.ATTRIBUTE:
+            return with_attribute(clause, choice, track)
+        return replace(clause, **{name: choice})
+    if not field.required and entry in ("", 0):
+        return replace(clause, **{name: field.default})
+    value = entered_number(_form_slider(clause, field, track), entry)
+    if not isinstance(entry, str):
+        value = max(value, field.minimum)
+    return replace(clause, **{name: as_written(field, value, track)})

@@ -1,0 +1,109 @@
+"""A state graph as a figure: states, their rules, and the transitions with their penalties."""
+
+import textwrap
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Circle, FancyArrowPatch
+from matplotlib.path import Path
+
+from ..criteria import CriteriaSegmentation, Criterion, StateGraph
+from ..display.parameters import allowed_transitions
+from ..display.state_graph import Position, describe_state, graph_colours, place_states
+from ..trajectory import Trajectory
+from ..trajectory.units import format_number
+from .figure import INK, MUTED, figure_and_axes, styled
+
+# Points are complex numbers, so that a product turns them. A state's radius is the unit.
+SPAN = complex(7.0, 5.0)
+MARGIN = 2.5
+ARC_TURN, LOOP_TURN = np.exp(0.35j), np.exp(0.5j)
+LEGEND_CHARACTERS = 88
+
+
+@styled
+def plot_state_graph(
+    source: StateGraph | Criterion | CriteriaSegmentation,
+    track: Trajectory | None = None,
+    *,
+    positions: Mapping[str, Position] | None = None,
+    rules: bool = True,
+    ax: Axes | None = None,
+) -> Figure:
+    """Draw the states and an arrow for each allowed transition, with its penalty (§2.6.2).
+
+    `rules` lists each state's criterion in words, in the units of `track`. `positions` places
+    states by name, across and down from 0 to 1, as `GraphEditor.positions` does.
+    """
+    if isinstance(source, CriteriaSegmentation):
+        source, track = source.graph, source.track
+    graph = StateGraph.of(source)
+    spread = max(1.0, np.sqrt(len(graph.states) / 4))
+    centres = {
+        name: spread * complex(across * SPAN.real, -down * SPAN.imag)
+        for name, (across, down) in place_states(graph, positions).items()
+    }
+    points = np.array(list(centres.values()))
+    width, height = np.ptp(points.real) + 2 * MARGIN, np.ptp(points.imag) + 2 * MARGIN
+    colours = graph_colours(graph)
+    captions = [
+        textwrap.fill(f"{name}: {describe_state(state, track)}", LEGEND_CHARACTERS)
+        for name, state in graph.states.items()
+    ]
+    legend_inches = rules * sum(0.22 + 0.15 * caption.count("\n") for caption in captions)
+    figure, ax = figure_and_axes(ax, (6.5, min(0.38 * height, 6.0) + legend_inches))
+
+    for name, centre in centres.items():
+        face = to_rgba(colours[name], 0.22)
+        ax.add_patch(Circle(_xy(centre), 1, facecolor=face, edgecolor=colours[name], linewidth=2))
+        label = textwrap.fill(name, 10, max_lines=3, placeholder="…")
+        ax.text(*_xy(centre), label, ha="center", va="center", color=INK, weight="bold")
+    for (start, end), penalty in allowed_transitions(graph).items():
+        if start == end:
+            curve = _loop(centres[start], centres[start] - points.mean())
+        else:
+            curve = _arc(centres[start], centres[end])
+        _draw_arrow(ax, curve, format_number(penalty))
+
+    left, bottom = points.real.min() - MARGIN, points.imag.min() - MARGIN
+    ax.set(xlim=(left, left + width), ylim=(bottom, bottom + height), aspect="equal")
+    ax.set_axis_off()
+    if rules:
+        dots = [
+            Line2D([], [], color=colour, marker="o", linestyle="") for colour in colours.values()
+        ]
+        ax.legend(dots, captions, loc="upper center", bbox_to_anchor=(0.5, 0), handletextpad=0.2)
+    return figure
+
+
+def _xy(point: complex) -> tuple[float, float]:
+    return point.real, point.imag
+
+
+def _direction(offset: complex) -> complex:
+    """Of length one, and upwards if there is no offset."""
+    return offset / abs(offset) if abs(offset) > 1e-9 else 1j
+
+
+def _arc(start: complex, end: complex) -> list[complex]:
+    """A cubic Bézier curve from rim to rim that bows to its left, clear of the way back."""
+    ahead, reach = _direction(end - start), 1 + max(abs(end - start) - 2, 0) / 3
+    leaving, arriving = ahead * ARC_TURN, -ahead / ARC_TURN
+    return [start + leaving, start + reach * leaving, end + reach * arriving, end + arriving]
+
+
+def _loop(centre: complex, outwards: complex) -> list[complex]:
+    leaving, arriving = _direction(outwards) * LOOP_TURN, _direction(outwards) / LOOP_TURN
+    return [centre + leaving, centre + 2.8 * leaving, centre + 2.8 * arriving, centre + arriving]
+
+
+def _draw_arrow(ax: Axes, curve: list[complex], label: str) -> None:
+    path = Path([_xy(point) for point in curve], [Path.MOVETO, *[Path.CURVE4] * 3])
+    ax.add_patch(FancyArrowPatch(path=path, arrowstyle="-|>", mutation_scale=12, color=MUTED))
+    middle = np.average(curve, weights=[1, 3, 3, 1])
+    box = {"boxstyle": "round,pad=0.2", "facecolor": "white", "edgecolor": "none"}
+    ax.text(*_xy(middle), label, ha="center", va="center", color=INK, bbox=box)

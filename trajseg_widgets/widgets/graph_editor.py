@@ -1,0 +1,197 @@
+"""The state-graph editor. The browser asks for edits, and draws the scene that it gets back."""
+
+import math
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import Any
+
+import traitlets
+
+from ..criteria import CriteriaSegmentation, Criterion, MatrixCache, StateGraph, segment
+from ..display.criterion_form import clause_menu, form_of, number_field
+from ..display.graph_edits import EDITS, Draft, Edits
+from ..display.palette import CATEGORIES
+from ..display.parameters import parameters_of, penalty_slider
+from ..display.presets import PRESETS
+from ..display.state_graph import Position, describe_state, graph_colours, place_states
+from ..segmentation import Segmentation
+from ..trajectory import Trajectory
+from .history import History
+from .link import Link
+from .view import CustomView, Source
+
+
+class GraphEditor(CustomView, bundle="graph"):
+    """Draw states and transitions, and build each state's criterion from forms.
+
+    `graph` is the `StateGraph` on screen: read, set or `observe` it. `link` is a track, a
+    segmentation or a `Link` shared with other views. Its track sets the sliders' ranges and is
+    segmented after every edit, unless `solve` is off. `GraphEditor(track)` starts from stops and
+    moves that suit the track.
+    """
+
+    graph = traitlets.Instance(StateGraph)
+    solve = traitlets.Bool(True).tag(sync=True)
+
+    _scene = traitlets.Any().tag(sync=True)
+    _activity = traitlets.Unicode().tag(sync=True)
+    # Every edit that the browser has seen no answer to, so that none is lost when a newer value
+    # of the trait overtakes an older one.
+    _edits: Any = traitlets.List().tag(sync=True, echo_update=False)
+
+    def __init__(
+        self, graph: StateGraph | Criterion | Source = None, link: Source = None, **traits: Any
+    ) -> None:
+        if link is None and isinstance(graph, Link | Segmentation | Trajectory):
+            graph, link = None, graph
+        given = None if graph is None else StateGraph.of(graph)  # type: ignore[arg-type]
+        super().__init__(link, **traits)
+        self.graph = given or _starting_graph(self.link)
+        self._history = History(Draft(self.graph))
+        self._answered, self._refusal = 0, ""
+        self._presets: dict[str, StateGraph] = {}
+        self._cache = MatrixCache()
+        self._worker = self.worker(lambda activity: self.set_trait("_activity", activity))
+        self.observe(self._take_graph, "graph")
+        self.observe(self._take_edits, "_edits")
+        self.observe(lambda _: self._show(), "active")
+        self.observe(lambda _: self._segment(), "solve")
+        self.follow(self._take_track, "track")
+
+    @property
+    def positions(self) -> dict[str, Position]:
+        """Where each state is, for `plot_state_graph` to draw it in the same place."""
+        return place_states(self.graph, self._history.current.positions)
+
+    @property
+    def segmentation(self) -> Segmentation | None:
+        """The result for `graph`, once it is ready. None if there is none: see `link.problem`."""
+        self._worker.wait()
+        return None if self.link.problem else self.link.segmentation
+
+    def undo(self) -> None:
+        """Take back the last edit, whether it came from the editor or from Python."""
+        self._history.undo()
+        self._publish()
+
+    def redo(self) -> None:
+        """Take back the last `undo`."""
+        self._history.redo()
+        self._publish()
+
+    def _take_track(self) -> None:
+        self._presets = {name: preset(self.link.track) for name, preset in PRESETS.items()}
+        self._show()
+        self._segment()
+
+    def _take_graph(self, change: Any) -> None:
+        draft = self._history.current
+        if self.graph != draft.graph:
+            gesture = _moved_number(draft.graph, self.graph)
+            self._history.record(replace(draft, graph=self.graph), gesture)
+            self._refusal = ""
+            self._show()
+        self._segment()
+
+    def _take_edits(self, change: Any) -> None:
+        for edit in change.new:
+            if edit["serial"] > self._answered:
+                self._answered, self._refusal = edit["serial"], ""
+                self._make(edit["action"], edit["details"], edit.get("gesture"))
+        self._publish()
+
+    def _make(self, action: str, details: dict[str, Any], gesture: str | None) -> None:
+        history = self._history
+        if action in ("undo", "redo"):
+            getattr(history, action)()
+            return
+        try:
+            draft = EDITS[action](Edits(history.current, self.link.track), **details)
+        except (ValueError, TypeError) as error:
+            self._refusal = str(error)
+        except LookupError:
+            self._refusal = "The graph had changed before that edit arrived, so it was not made."
+        else:
+            history.record(draft, gesture)
+
+    def _publish(self) -> None:
+        self.graph = self._history.current.graph
+        self._show()
+
+    def _segment(self) -> None:
+        track, graph = self.link.track, self.graph
+        if not self.solve or track is None:
+            self._worker.cancel()
+            return
+        shown = self.link.segmentation
+        max_gap = shown.max_gap if isinstance(shown, CriteriaSegmentation) else None
+        self._worker.submit(
+            lambda: segment(track, graph, max_gap, self._cache),
+            self._deliver,
+            self.link.show_problem,
+        )
+
+    def _deliver(self, result: Segmentation) -> None:
+        # Setting a segmentation sets its track, which must not undo a switch to another.
+        if result.track is self.link.track:
+            self.link.segmentation = result
+
+    def _show(self) -> None:
+        if not self.active:
+            return
+        graph, history = self.graph, self._history
+        self._scene = {
+            "states": _states(graph, self.positions, self.link.track),
+            "allAllowed": graph.transitions is None,
+            "presets": list(self._presets),
+            "preset": next((name for name, found in self._presets.items() if found == graph), ""),
+            "clauseMenu": clause_menu(),
+            "palette": CATEGORIES,
+            "canUndo": bool(history.earlier),
+            "canRedo": bool(history.later),
+            "answered": self._answered,
+            "refusal": self._refusal,
+        }
+
+    def _repr_keys(self) -> list[str]:
+        return ["graph"]
+
+
+def _starting_graph(link: Link) -> StateGraph:
+    if isinstance(link.segmentation, CriteriaSegmentation):
+        return link.segmentation.graph
+    return PRESETS["Stop and move"](link.track)
+
+
+def _moved_number(before: StateGraph, after: StateGraph) -> Hashable:
+    """The key of the one number that differs, as under a dragged slider; None for other changes."""
+    old = {tunable.key: tunable for tunable in parameters_of(before, None)}
+    for new in parameters_of(after, None):
+        if new.key in old and new.value != old[new.key].value:
+            # Through `graph_with` on both sides, so that 7200 and "2h" are one value.
+            only = old[new.key].graph_with(new.value) == new.graph_with(new.value)
+            return new.key if only else None
+    return None
+
+
+def _states(
+    graph: StateGraph, positions: dict[str, Position], track: Trajectory | None
+) -> list[dict[str, Any]]:
+    colours = graph_colours(graph)
+    return [
+        {
+            "name": name,
+            "colour": colours[name],
+            "position": positions[name],
+            "prefer": state.prefer,
+            "fewest": name in graph.fewest,
+            "description": describe_state(state, track),
+            "form": form_of(state.criterion, track),
+            "penalties": [_penalty(graph.penalty(name, target)) for target in graph.states],
+        }
+        for name, state in graph.states.items()
+    ]
+
+
+def _penalty(penalty: float) -> dict[str, Any] | None:
+    return None if math.isinf(penalty) else number_field(penalty_slider(penalty))
