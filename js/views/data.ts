@@ -1,4 +1,4 @@
-/** The browser's side of widgets/data_panel.py. */
+/** The browser's side of widgets/files/data_panel.py. */
 import { button, html } from "../lib/dom";
 import { formatNumber } from "../lib/format";
 import { defineView } from "../lib/view";

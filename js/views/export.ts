@@ -1,4 +1,4 @@
-/** The browser's side of widgets/export_panel.py. */
+/** The browser's side of widgets/files/export_panel.py. */
 import { button, choice, html } from "../lib/dom";
 import { formatNumber } from "../lib/format";
 import { save } from "../lib/model";

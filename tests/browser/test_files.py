@@ -22,9 +22,7 @@ PANELS = """
 import ipywidgets
 import trajseg_widgets as ts
 from trajseg_widgets.plots.figure import Page
-from trajseg_widgets.widgets.data_panel import DataPanel
-from trajseg_widgets.widgets.export_panel import ExportPanel
-from trajseg_widgets.widgets.link import Link
+from trajseg_widgets.widgets import DataPanel, ExportPanel, Link
 
 link, data = Link(), DataPanel()
 settings = ts.Settings.load("settings.json")
@@ -61,6 +59,10 @@ def download(page, name, folder):
     path = folder / started.value.suggested_filename
     started.value.save_as(path)
     return path
+
+
+def drawn_paths(svg):
+    return re.findall(r' d="([^"]*)"', svg.read_text())
 
 
 def test_the_form_asks_and_reports(notebook, herd_file):
@@ -150,6 +152,41 @@ def test_files_larger_than_a_websocket_message(notebook, herd_file):
     assert list(fixes["remark"]) == list(frame["remark"][fixes["row"]])
 
 
+def test_the_columns_of_a_file_opened_in_code_can_be_changed(notebook, herd_file):
+    output = notebook.show(f"explorer = ts.explore({str(herd_file)!r}, show_tiles=False); explorer")
+    output.get_by_role("button", name="Data", exact=True).click()
+    output.locator(".ts-fields").get_by_label("Individual").select_option("none: all one track")
+    notebook.until("list(explorer.tracks) == ['herd']")
+    assert "id=False" in notebook.value("explorer.to_python()")
+
+
+def test_eight_fishers_by_mouse_and_by_code(notebook, shared_data, tmp_path):
+    page, path = notebook.page, shared_data / "animals/fishers.csv.gz"
+    output = notebook.show("ts.explore(show_tiles=False)")
+    upload(page, path)
+    expect(output).to_contain_text("8 individuals, 32,904 fixes")
+    output.get_by_label("A gap is a step longer than").fill("2 days")
+    page.keyboard.press("Enter")
+    expect(output.locator(".ts-gap-zone")).to_be_visible()
+    notebook.screenshot("fishers-data")
+    output.get_by_role("button", name="Export", exact=True).click()
+    press(page, "All 8 individuals")
+    expect(output).to_contain_text(re.compile("segments in 8 individuals"))
+    names = ["Segments as CSV", "Segments as GeoPackage", "Figure as SVG", "Settings as JSON"]
+    table, lines, figure, settings = (download(page, name, tmp_path) for name in names)
+    notebook.screenshot("fishers-export")
+
+    study = ts.segment_study(ts.read_tracks(path), ts.Settings.load(settings))
+    ts.io.write_segments(study, tmp_path / "code.csv")
+    ts.io.write_segments(study, tmp_path / "code.gpkg")
+    ts.plots.plot_map(study["F1"]).savefig(tmp_path / "code.svg")
+
+    assert ts.Settings.load(settings).max_gap == "2 days"
+    assert table.read_text() == (tmp_path / "code.csv").read_text()
+    assert geopandas.read_file(lines).equals(geopandas.read_file(tmp_path / "code.gpkg"))
+    assert drawn_paths(figure) == drawn_paths(tmp_path / "code.svg") != []
+
+
 @pytest.mark.parametrize("front_end", ["notebooks", "voila/render"])
 def test_other_front_ends(browser, server, herd_file, front_end):
     page, errors = open_page(browser)
@@ -162,7 +199,8 @@ def test_other_front_ends(browser, server, herd_file, front_end):
     upload(page, herd_file)
     assert len(pd.read_csv(download(page, "Segments as CSV", herd_file.parent))) == 3
     page.close()
-    assert errors == []
+    # Notebook 7 fails to load one of its own settings, with or without our widgets.
+    assert [error for error in errors if "(reading 'schema')" not in error] == []
 
 
 def test_the_app_needs_its_token(browser, herd_file):

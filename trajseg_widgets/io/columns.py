@@ -44,6 +44,7 @@ INDIVIDUAL = (
     ),
 )
 SENSOR = _keys("sensortype sensortypeid")
+MOVEBANK_LABELS = (*SENSOR, *_keys("studyname individualtaxoncanonicalname"))
 VISIBLE = _keys("visible")
 MARKED_OUTLIER = _keys("manuallymarkedoutlier algorithmmarkedoutlier importmarkedoutlier")
 

@@ -18,7 +18,7 @@ _MONTH_NAME = r"(?i)(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec).*?\d\d"
 _ZONE = r"(?i)\d:?\d\d(?:[.,]\d+)?(?: ?[ap]m)? ?(?:z|utc|gmt|(?:utc|gmt)?[-+]\d\d?(?::?\d\d)?)$"
 _ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
 _TIDYING = {
-    r"(?:,|\s)\s+|\s": " ",
+    "[, \t][ \t]+": " ",
     r"(:\d\d),(\d)": r"\1.\2",
     r"(?i) ?(?:utc|gmt)([-+])": r"\1",
     r"(?i) ?(?:utc|gmt)$": "Z",
@@ -72,6 +72,8 @@ def _parse_other_spellings(text: pd.Series, order: DateOrder | None) -> pd.Serie
     text = _with_year_first(text.str.strip(), order)
     is_iso = text.str.match(_ISO_DATE)
     times = _parse(text.where(is_iso), "ISO8601")
+    if times.notna().all():
+        return times
 
     # The lenient parser fills in whatever is absent, so it only gets texts with a whole date.
     has_three_parts = text.str.contains(r"(?:^|[^\d:])\d+[^\d:]+\d+(?:[^\d:]|$)|\d:.* \d{4}$")

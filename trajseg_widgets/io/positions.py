@@ -134,12 +134,12 @@ def _require_plane(
 
 
 def _to_degrees(x: Floats, y: Floats, crs: Any) -> tuple[Floats, Floats]:
-    from pyproj import CRS, Transformer
+    if str(crs).upper() in ("EPSG:4326", "4326", "OGC:CRS84", "EPSG:4979"):
+        return x, y
+    from pyproj import Transformer
     from pyproj.exceptions import ProjError
 
     try:
-        if CRS(crs).equals("EPSG:4326", ignore_axis_order=True):
-            return x, y
         transformer = Transformer.from_crs(crs, "EPSG:4326", always_xy=True)
     except ProjError as error:
         problem = f"{str(crs)[:60]!r} is no system of coordinates on the Earth, like 'EPSG:32618'."

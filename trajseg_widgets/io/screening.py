@@ -51,11 +51,14 @@ def screen_rows(
 
     rows = np.flatnonzero(reasons == KEPT)
     moments = times.values.to_numpy("M8[us]" if times.values.dtype.kind == "M" else None)
-    rows = rows[np.lexsort((moments[rows], individuals.codes[rows]))]
-    earlier, later = rows[:-1], rows[1:]
-    same_individual = individuals.codes[earlier] == individuals.codes[later]
-    reasons[later[same_individual & (moments[earlier] == moments[later])]] = len(faults)
-    return reasons, rows[reasons[rows] == KEPT]
+    moments, owners = moments[rows], individuals.codes[rows]
+    same_owner = owners[1:] == owners[:-1]
+    if (owners[1:] < owners[:-1]).any() or (same_owner & (moments[1:] < moments[:-1])).any():
+        order = np.lexsort((moments, owners))
+        rows, moments, owners = rows[order], moments[order], owners[order]
+    repeats = np.flatnonzero((owners[1:] == owners[:-1]) & (moments[1:] == moments[:-1])) + 1
+    reasons[rows[repeats]] = REASONS.index("repeated time")
+    return reasons, np.delete(rows, repeats)
 
 
 def _spelled(column: pd.Series) -> tuple[Ints, list[str]]:

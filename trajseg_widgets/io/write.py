@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 MAX_EXCEL_ROWS = 1_048_575
 FEATURE_DRIVERS = {".geojson": "GeoJSON", ".gpkg": "GPKG"}
 
-_STARTS_FORMULA = r"\s*[=+\-@＝＋－＠]|[\t\r]"
+_FORMULA_STARTS = tuple("=+-@＝＋－＠\t\r")
 _PLAIN_NUMBER = r"[-+]?\d*\.?\d+(?:[eE][-+]?\d+)?"
 
 
@@ -88,7 +88,7 @@ def _flattened(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _as_inert_text(text: pd.Series) -> pd.Series:
-    risky = text.str.match(_STARTS_FORMULA, na=False)
+    risky = text.str.lstrip(" \n\N{NO-BREAK SPACE}").str.startswith(_FORMULA_STARTS, na=False)
     if not risky.any():
         return text
     return text.mask(risky & ~text.str.fullmatch(_PLAIN_NUMBER, na=False), "'" + text)

@@ -1,7 +1,7 @@
-from .data_panel import DataPanel as DataPanel
 from .explorer import Explorer as Explorer
 from .explorer import explore as explore
-from .export_panel import ExportPanel as ExportPanel
+from .files.data_panel import DataPanel as DataPanel
+from .files.export_panel import ExportPanel as ExportPanel
 from .graph_editor import GraphEditor as GraphEditor
 from .inspector import TableInspector as TableInspector
 from .link import Link as Link

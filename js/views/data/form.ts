@@ -1,4 +1,4 @@
-/** The reader's question and its arguments, as widgets/reading_form.py describes them. */
+/** The reader's question and its arguments, as widgets/files/reading_form.py describes them. */
 import { choice, html } from "../../lib/dom";
 
 type Value = string | boolean | null;

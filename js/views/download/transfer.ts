@@ -1,4 +1,4 @@
-/** The browser's side of widgets/transfer.py: requests to the kernel, and files in pieces. */
+/** The browser's side of widgets/files/transfer.py: requests to the kernel, and files in pieces. */
 import { listen, type Model } from "../../lib/model";
 
 interface Reply {

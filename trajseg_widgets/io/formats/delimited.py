@@ -69,13 +69,14 @@ def _load(path: Path, encoding: str, options: ReadOptions) -> Table:
         warnings.simplefilter("error", pd.errors.ParserWarning)
         for _ in islice(csv.reader(file, delimiter=separator, skipinitialspace=True), header.row):
             pass
+        # Categories are always text, and quicker to read than plain text.
         frame = pd.read_csv(
             file,
             sep=separator,
             decimal=decimal if decimal and decimal != separator else ".",
             skipinitialspace=True,
             index_col=None if _has_row_names(rows[header.row :]) else False,
-            dtype=dict.fromkeys(text_columns(rows, header, options), "str"),
+            dtype=dict.fromkeys(text_columns(rows, header, options), "category"),
             na_values=MISSING_CELLS,
             nrows=MAX_ROWS + 1,
         )

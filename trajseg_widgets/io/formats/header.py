@@ -43,7 +43,11 @@ def _is_value(cell: str) -> bool:
 def text_columns(rows: Rows, header: Header, options: ReadOptions) -> list[int]:
     """The places of the columns that hold names or codes, so that "007" stays "007"."""
     names, *body = rows[header.row :]
-    identifying = {*columns.INDIVIDUAL, columns.key(options.get("id") or "id")}
+    identifying = {
+        *columns.INDIVIDUAL,
+        *columns.MOVEBANK_LABELS,
+        columns.key(options.get("id") or "id"),
+    }
     return [
         place
         for place, name in enumerate(names)

@@ -35,17 +35,20 @@ def looks_like_mot(path: Path) -> bool:
 def load_mot(path: Path, options: ReadOptions) -> Table:
     """Read MOT boxes, which are given by their top left corner, as their centres."""
     separator = options.get("separator") or ","
-    frame = pd.read_csv(path, sep=separator, header=None, skipinitialspace=True, dtype={1: "str"})
+    frame = pd.read_csv(
+        path, sep=separator, header=None, skipinitialspace=True, dtype={1: "category"}
+    )
     extras = MOT_EXTRAS.get(frame.shape[1] - len(MOT_BOX))
     if extras is None:
         raise ValueError(f"MOT text has 6 to 10 columns, and this file has {frame.shape[1]}.")
     frame.columns = pd.Index(MOT_BOX + extras)
-    if (to_numbers(frame["id"]) == -1).all():
+    unlinked = frame["id"].isin(["-1", "-1.0"])
+    if unlinked.all():
         raise ValueError(
             "Every id is -1: the file holds detections, which no tracker has linked into"
             " tracks. Read a ground-truth file or a tracker's output."
         )
-    frame["id"] = frame["id"].mask(to_numbers(frame["id"]) == -1)
+    frame["id"] = frame["id"].mask(unlinked)
     frame["x"] = to_numbers(frame.pop("left")) + to_numbers(frame["width"]) / 2
     frame["y"] = to_numbers(frame.pop("top")) + to_numbers(frame["height"]) / 2
     unused = [name for name in extras if (frame[name] == -1).all()]

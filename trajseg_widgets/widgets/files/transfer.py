@@ -12,8 +12,8 @@ from typing import Any
 
 import traitlets
 
-from ..io.formats.archives import require_size
-from .view import CustomView, Source
+from ...io.formats.archives import require_size
+from ..view import CustomView, Source
 
 PIECE_BYTES = 4_000_000
 MAX_UPLOAD_BYTES = 1_000_000_000

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..io import ReaderQuestion, Tracks
-from ..io.formats.load import load
-from ..io.options import ReadOptions, checked_options
-from ..io.positions import DEGREES_OR_PLANE
-from ..io.read import tracks_of
-from ..io.time_zones import LIKELY_ZONES
-from ..trajectory import Trajectory
+from ...io import ReaderQuestion, Tracks
+from ...io.formats.load import load
+from ...io.options import ReadOptions, checked_options
+from ...io.positions import DEGREES_OR_PLANE
+from ...io.read import tracks_of
+from ...io.time_zones import LIKELY_ZONES
+from ...trajectory import Trajectory
 
 ROWS_SHOWN = 50
 
@@ -57,6 +57,14 @@ def attempt_reading(path: Path, source: str, answers: Mapping[str, Any]) -> Atte
     except (ValueError, OSError) as error:
         return Attempt(columns, error)
     return Attempt(columns, tracks)
+
+
+def answers_of(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The answers in the form that stand for arguments of `read_tracks`."""
+    answers = {FORM_NAMES.get(name, name): value for name, value in arguments.items()}
+    if answers.keys() & FORM_NAMES.values():
+        answers.setdefault("crs", "planar" if arguments.keys() & FORM_NAMES.keys() else "EPSG:4326")
+    return answers
 
 
 def form_payload(attempt: Attempt, answers: Mapping[str, Any]) -> dict[str, Any]:

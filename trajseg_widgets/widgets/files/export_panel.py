@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import traitlets
 
-from ..dbbmm import DbbmmSegmentation
-from ..io import (
+from ...dbbmm import DbbmmSegmentation
+from ...io import (
     Settings,
     Study,
     segment_study,
@@ -17,9 +17,9 @@ from ..io import (
     write_segments,
     write_table,
 )
-from ..trajectory import Trajectory
+from ...trajectory import Trajectory
+from ..view import Source
 from .transfer import FilePanel, Message
-from .view import Source
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -41,7 +41,9 @@ class Export(NamedTuple):
 
 
 EXPORTS = {
-    "Segments": Export("a row or a line a segment", TABLE_FORMATS | GEO_FORMATS, write_segments),
+    "Segments": Export(
+        "as a table, or as lines on a map", TABLE_FORMATS | GEO_FORMATS, write_segments
+    ),
     "Fixes": Export(
         "your own columns, with each fix's state",
         TABLE_FORMATS,

@@ -2,21 +2,22 @@
 
 import os
 import shutil
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import traitlets
 
-from ..checks import check_positive
-from ..display.sampling import sampling_intervals
-from ..io import Tracks, write_table
-from ..io.formats.load import SUFFIXES
-from ..trajectory import Duration, Trajectory, parse_duration
-from ..trajectory.units import format_quantity
-from .reading_form import Attempt, account_payload, attempt_reading, form_payload
+from ...checks import check_positive
+from ...display.sampling import sampling_intervals
+from ...io import Tracks, write_table
+from ...io.formats.load import SUFFIXES
+from ...trajectory import Duration, Trajectory, parse_duration
+from ...trajectory.units import format_quantity
+from ..view import Source
+from .reading_form import Attempt, account_payload, answers_of, attempt_reading, form_payload
 from .transfer import PIECE_BYTES, FilePanel, Message
-from .view import Source
 
 
 class DataPanel(FilePanel, bundle="data"):
@@ -67,10 +68,9 @@ class DataPanel(FilePanel, bundle="data"):
         def show(attempt: Attempt) -> None:
             if isinstance(attempt.outcome, Tracks):
                 is_new_file = self._last_read is None or self._last_read.source != source
-                self._last_read = attempt.outcome
-                with self.hold_trait_notifications():
-                    self.tracks = attempt.outcome
-                    self.max_gap = None if is_new_file else self._fitting_gap()
+                # The gap goes first: observers of the tracks must never see one that doesn't fit.
+                self.max_gap = None if is_new_file else self._gap_fitting(attempt.outcome)
+                self._last_read = self.tracks = attempt.outcome
             self._form = form_payload(attempt, answers) | {"file": path.name}
 
         self._reader.submit(
@@ -109,10 +109,10 @@ class DataPanel(FilePanel, bundle="data"):
     def _has_dates(self) -> bool:
         return any(track.has_dates for track in self._each_track())
 
-    def _fitting_gap(self) -> Duration | None:
+    def _gap_fitting(self, tracks: Mapping[str, Trajectory] | None) -> Duration | None:
         """`max_gap`, unless the tracks count time in a unit that it can't be put in."""
         try:
-            for track in self._each_track():
+            for track in (tracks or {}).values():
                 track.with_max_gap(self.max_gap)
         except ValueError:
             return None
@@ -132,7 +132,7 @@ class DataPanel(FilePanel, bundle="data"):
         intervals = sampling_intervals(tracks)
         with self.hold_sync():
             if self.tracks is not self._last_read:
-                self._form = self._last_read = None
+                self._adopt_source()
             self._account = account_payload(self.tracks) if self.tracks else None
             self._intervals = intervals and {
                 "edges": intervals.edges.tolist(),
@@ -141,12 +141,25 @@ class DataPanel(FilePanel, bundle="data"):
                 "summary": f"The median is {format_quantity(intervals.median, unit)},"
                 f" and the longest {format_quantity(intervals.longest, unit)}.",
             }
-            self.max_gap = self._fitting_gap()
+            self.max_gap = self._gap_fitting(self.tracks)
             self._show_gap()
+
+    def _adopt_source(self) -> None:
+        """Give tracks that were read elsewhere a form too, if it can show how they were read."""
+        tracks = self.tracks
+        self._file = self._form = self._last_read = None
+        if not isinstance(tracks, Tracks) or not tracks.source or not Path(tracks.source).is_file():
+            return
+        if all(isinstance(value, str | bool) for value in tracks.arguments.values()):
+            path = Path(tracks.source).absolute()
+            self._file, self._last_read = (path, tracks.source), tracks
+            self._answers = answers_of(tracks.arguments)
+            attempt = Attempt(list(tracks.set_aside.columns[1:]), tracks)
+            self._form = form_payload(attempt, self._answers) | {"file": path.name}
 
     @traitlets.observe("max_gap")
     def _show_gap(self, change: Any = None) -> None:
-        gap = self._fitting_gap()
+        gap = self._gap_fitting(self.tracks)
         length = None if gap is None else parse_duration(gap)
         self._gap = {
             "text": "" if gap is None else self._gap_text(gap),
