@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable
 from datetime import timedelta
+from io import BytesIO
 
 import pandas as pd
 
@@ -67,6 +68,22 @@ def _detail(rules: Criterion, name: str) -> Callable[[Trajectory], Work]:
     return prepare
 
 
+def _matrix_view(track: Trajectory) -> Work:
+    result = ts.segment(track, stop_detection())
+
+    def open_and_close() -> None:
+        view = ts.widgets.MatrixView(result)
+        assert view.study is not None
+        view.close()
+
+    return open_and_close
+
+
+def _matrix_figure(track: Trajectory) -> Work:
+    result = ts.segment(track, stop_detection())
+    return lambda: ts.plots.plot_matrix(result).savefig(BytesIO(), dpi=110)
+
+
 OPERATIONS = [
     Operation("segment: stop detection", _solving(stop_detection())),
     Operation("segment: a new radius, with a cache", _slider),
@@ -91,6 +108,8 @@ OPERATIONS = [
         lambda track: lambda: ts.parameter_stability(track, stop_detection, (10, 200)),
         largest=100_000,
     ),
+    Operation("MatrixView", _matrix_view),
+    Operation("plot_matrix", _matrix_figure),
 ]
 
 

@@ -44,7 +44,8 @@ class Extent(Criterion):
         total, limit = self._total_and_limit(track)
         longest = longest_within_growth(total, total, limit)
         if self.is_minimum:
-            return StartStopMatrix.from_ranges(np.zeros_like(longest), longest - 1)
+            longest -= 1
+            return StartStopMatrix.from_ranges(np.zeros(len(track), np.int64), longest)
         return StartStopMatrix.from_ranges(longest, np.arange(len(track)))
 
     def segment_test(self, track: Trajectory, cache: MatrixCache) -> SegmentTest:

@@ -11,6 +11,7 @@ from ..trajectory import Duration, Trajectory
 from .cache import MatrixCache
 from .criterion import Criterion, Monotonicity, SegmentTest
 from .failure import explain_dead_end
+from .matrix import StartStopMatrix
 from .result import CriteriaSegmentation
 from .solver import check_track
 from .states import StateGraph
@@ -41,12 +42,24 @@ def segment_greedy(
 
 
 def greedy_steps(
-    track: Trajectory, graph: StateGraph, max_gap: Duration | None, cache: MatrixCache
+    track: Trajectory,
+    graph: StateGraph,
+    max_gap: Duration | None,
+    cache: MatrixCache,
+    from_matrices: bool = False,
 ) -> Iterator[tuple[int, int]]:
-    """Yield each greedy segment's stop and state code, and raise `NoSegmentation` if stuck."""
+    """Yield each greedy segment's stop and state code, and raise `NoSegmentation` if stuck.
+
+    `from_matrices` does without double-and-search, which is quicker if the cache has them already.
+    """
     check_track(track)
     stretches = track.with_max_gap(max_gap).stretches
-    reaches = [_reach(track, state.criterion, stretches, cache) for state in graph.states.values()]
+    reaches = [
+        partial(double_and_search, state.criterion.segment_test(track, cache))
+        if state.criterion.monotonicity == Monotonicity.DECREASING and not from_matrices
+        else _reach_in(state.criterion.matrix(track, cache), stretches)
+        for state in graph.states.values()
+    ]
     follows = [[graph.penalty(a, b) < math.inf for b in graph.states] for a in graph.states]
     for start, end in stretches:
         if start > 0:
@@ -65,14 +78,9 @@ def greedy_steps(
             allowed = follows[stops.index(start)]
 
 
-def _reach(
-    track: Trajectory, criterion: Criterion, stretches: list[tuple[int, int]], cache: MatrixCache
-) -> Reach:
-    if criterion.monotonicity == Monotonicity.DECREASING:
-        return partial(double_and_search, criterion.segment_test(track, cache))
-    matrix = criterion.matrix(track, cache)
+def _reach_in(matrix: StartStopMatrix, stretches: list[tuple[int, int]]) -> Reach:
     firsts, lasts = np.transpose(stretches)
-    same_stretch = matrix.from_ranges(np.repeat(firsts, lasts - firsts + 1), np.arange(len(track)))
+    same_stretch = matrix.from_ranges(np.repeat(firsts, lasts - firsts + 1), np.arange(len(matrix)))
     furthest = (matrix & same_stretch).furthest_stops()
     return lambda start, end: furthest.item(start)
 

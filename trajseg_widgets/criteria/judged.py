@@ -44,7 +44,8 @@ class JudgedValues:
             )
         present = ~np.isnan(column)
         fixes = np.flatnonzero(present)
-        before = np.append(0, np.cumsum(present))
+        before = np.zeros(len(track) + 1, np.int64)
+        np.cumsum(present, out=before[1:])
         return cls(
             column[fixes],
             fixes,
@@ -60,8 +61,10 @@ class JudgedValues:
 
     def matrix(self, longest: Ints, fewest_values: int = 0) -> StartStopMatrix:
         """The segments that lie in the sweep's `longest` windows and have enough values."""
-        first = self.first_starts[np.append(0, longest)[self.ends]]
-        last = self.first_starts[np.maximum(self.ends - fewest_values + 1, 0)] - 1
+        first, last = np.append(0, longest)[self.ends], self.ends - (fewest_values - 1)
+        for starts in (first, last):
+            self.first_starts.take(starts, mode="clip", out=starts)
+        last -= 1
         return StartStopMatrix.from_ranges(first, last)
 
     def within(self, starts: Ints, stops: Ints) -> tuple[Ints, Ints]:

@@ -80,6 +80,14 @@ class StartStopMatrix:
         span = slice(offsets[stop], offsets[stop + 1])
         return list(zip(first[span].tolist(), last[span].tolist(), strict=True))
 
+    def rows(self, stops: Ints) -> Blocks:
+        """The blocks of the chosen rows alone, in the order given."""
+        offsets, first, last = self.blocks
+        sizes = offsets[stops + 1] - offsets[stops]
+        ends = np.cumsum(sizes)
+        chosen = np.arange(sizes.sum()) + np.repeat(offsets[stops + 1] - ends, sizes)
+        return Blocks(np.append(0, ends).astype(np.int32), first[chosen], last[chosen])
+
     def valid_stops(self, start: int) -> Ints:
         """The stops of the valid segments that begin at `start`, in O(λ)."""
         offsets, first, last = self.blocks
@@ -139,8 +147,9 @@ def _allocate(fixes: int, capacity: int) -> Blocks:
 
 
 def _trimmed(blocks: Blocks) -> StartStopMatrix:
-    offsets, first, last = blocks
-    return StartStopMatrix(Blocks(offsets, first[: offsets[-1]].copy(), last[: offsets[-1]].copy()))
+    for column in (blocks.first, blocks.last):
+        column.resize(blocks.offsets[-1], refcheck=False)  # In place; no view of it exists yet.
+    return StartStopMatrix(blocks)
 
 
 @kernel(allocates=False)

@@ -97,14 +97,19 @@ class AngularRange(Range):
     def _in_one_period(self, values: Floats) -> Floats:
         if self.recorded_in == "degrees":
             values = np.radians(values)
-        elif (largest := np.abs(values).max(initial=0)) > 2 * math.tau:
+        lowest, highest = values.min(initial=0), values.max(initial=0)
+        if self.recorded_in == "radians" and max(-lowest, highest) > 2 * math.tau:
             raise ValueError(
-                f"The attribute {self.attribute!r} reaches {largest:g}, so it isn't in radians. "
-                "If it is in degrees, give AngularRange recorded_in='degrees'."
+                f"The attribute {self.attribute!r} runs up to {max(-lowest, highest):g}, so it "
+                "isn't in radians. If it is in degrees, give AngularRange recorded_in='degrees'."
             )
-        return values - math.tau * np.floor(values / math.tau)
+        return values if lowest >= 0 and highest < math.tau else values % math.tau
 
     def _on_a_line(self, values: Floats) -> Floats:
         # Within an arc below π each turn goes the short way, so unwrapping keeps the arc whole.
-        turns = np.cumsum(np.rint(np.diff(values, prepend=0.0) / math.tau))
-        return values - math.tau * turns
+        turns = np.zeros(len(values))
+        np.subtract(values[:-1], values[1:], out=turns[1:])
+        turns /= math.tau
+        np.cumsum(np.rint(turns, out=turns), out=turns)
+        turns *= math.tau
+        return np.add(values, turns, out=turns)

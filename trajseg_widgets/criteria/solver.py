@@ -2,10 +2,11 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Bools, Ints
+from ..arrays import Bools, Floats, Ints
 from ..trajectory import Duration, Trajectory
 from .cache import MatrixCache
 from .criterion import Criterion
@@ -58,12 +59,25 @@ class PrefixOptima:
         """Whether some valid segmentation of its own stretch ends at each fix."""
         return self.table.previous[-1] != NONE
 
-    @property
+    @cached_property
     def dead_end(self) -> int | None:
         """The furthest fix reached in the first stretch that can't be segmented, if any."""
         ends = np.append(np.flatnonzero(self.fresh)[1:], len(self.fresh)) - 1
         failed = ends[self.table.previous[-1, ends] == NONE]
         return int(np.flatnonzero(self.reached[: failed[0]])[-1]) if len(failed) else None
+
+    def totals(self, fixes: Ints, state: int = -1) -> Floats:
+        """The least penalty, or number of segments, from the last gap up to each fix; else NaN.
+
+        With a `state`'s code, it is the cost once a segment of that state has been added there.
+        """
+        costs = self.table.costs[state, fixes, 0] * (self.penalty_unit or 1.0)
+        return np.where(self.table.previous[state, fixes] == NONE, np.nan, costs)
+
+    def stretch_start(self, fixes: Ints) -> Ints:
+        """The first fix after the last gap before each fix."""
+        firsts = np.flatnonzero(self.fresh)
+        return firsts[np.searchsorted(firsts, fixes, side="right") - 1]
 
     def stretch_end(self, fix: int) -> int:
         """The last fix before the next gap."""
