@@ -58,7 +58,7 @@ def running_sums(estimates: Floats) -> Floats:
     return sums
 
 
-@kernel
+@kernel(allocates=False)
 def fill_compressed(
     form: ClosedForm, starts: StartRanges, optima: Optima, row: CompressedRow
 ) -> bool:
@@ -78,7 +78,7 @@ def fill_compressed(
     return True
 
 
-@kernel
+@kernel(allocates=False)
 def admit_compressed(
     form: ClosedForm, source: Floats, row: CompressedRow, first: int, last: int
 ) -> None:
@@ -87,13 +87,13 @@ def admit_compressed(
         admit(form, source, row, start)
 
 
-@kernel
+@kernel(allocates=False)
 def has_room(row: CompressedRow) -> bool:
     """Whether the row fits even if an appended interval comes between every two."""
     return 2 * row.cursor[WIDTH] < row.intervals.shape[1]
 
 
-@kernel
+@kernel(allocates=False)
 def admit(form: ClosedForm, source: Floats, row: CompressedRow, new: int) -> None:
     """Take the minimum of each extend curve and the line that appends at row `new` (Figure 3.7)."""
     if source[new] == math.inf:
@@ -167,7 +167,7 @@ def _crossing(depth: float, sign: float) -> tuple[float, float]:
     return y, curvature * (1 + step * (1 + step / 2))
 
 
-@kernel
+@kernel(allocates=False)
 def _best_of_row(form: ClosedForm, source: Floats, row: CompressedRow, i: int) -> tuple[float, int]:
     """The least cost at row i and its start. Only a curve that turns in its interval has it."""
     least, best, was_falling = math.inf, -1, True
@@ -185,7 +185,7 @@ def _best_of_row(form: ClosedForm, source: Floats, row: CompressedRow, i: int) -
     return least, best
 
 
-@kernel
+@kernel(allocates=False)
 def least_cost(form: ClosedForm, start: int, end: int) -> float:
     """The cost of the bridges between two rows at their best variance."""
     count, total = end - start, _sum_between(form, start, end)
@@ -194,7 +194,7 @@ def least_cost(form: ClosedForm, start: int, end: int) -> float:
     return 2 * count * (math.log(total / count) + 1)
 
 
-@kernel
+@kernel(allocates=False)
 def _sum_between(form: ClosedForm, start: int, end: int) -> float:
     sums = form.sums
     return (sums[end, 0] - sums[start, 0]) + (sums[end, 1] - sums[start, 1])

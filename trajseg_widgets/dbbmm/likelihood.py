@@ -65,7 +65,7 @@ def fit_runs(terms: Terms, firsts: Ints, ends: Ints) -> tuple[Floats, Floats]:
     return variances, costs
 
 
-@kernel
+@kernel(allocates=False)
 def _fit(estimates: Floats, offsets: Floats, floor: float) -> tuple[float, float]:
     """Scan for every place where the cost turns from falling to rising, and take the lowest."""
     total, least_offset, most_offset, lowest, highest = 0.0, math.inf, 0.0, math.inf, floor
@@ -95,7 +95,7 @@ def _fit(estimates: Floats, offsets: Floats, floor: float) -> tuple[float, float
     return best, least_cost
 
 
-@kernel
+@kernel(allocates=False)
 def _minimum_between(estimates: Floats, offsets: Floats, low: float, high: float) -> float:
     """Newton's method on the slope, halving the bracket whenever a step would leave it."""
     variance = (low + high) / 2
@@ -121,7 +121,7 @@ def _derivatives(estimates: Floats, offsets: Floats, variance: float) -> tuple[f
     return slope, curvature
 
 
-@kernel
+@kernel(allocates=False)
 def _cost(estimates: Floats, offsets: Floats, variance: float) -> float:
     total = 0.0
     for j in range(len(estimates)):

@@ -94,7 +94,7 @@ def admit_sampled(samples: Samples, source: Floats, row: SampledRow, first: int,
         _append(row, start, source[start])
 
 
-@kernel
+@kernel(allocates=False)
 def _append(row: SampledRow, start: int, line: float) -> None:
     costs, starts = row
     for v in range(len(costs)):
@@ -103,7 +103,7 @@ def _append(row: SampledRow, start: int, line: float) -> None:
         costs[v] = line if is_better else costs[v]
 
 
-@kernel
+@kernel(allocates=False)
 def bridge_costs(samples: Samples, bridge: int, costs: Floats) -> None:
     """Write one bridge's cost at each variance (Eq. 3.1)."""
     estimate, offset = samples.terms.estimates[bridge], samples.terms.offsets[bridge]
@@ -115,7 +115,7 @@ def bridge_costs(samples: Samples, bridge: int, costs: Floats) -> None:
         costs[v] = min(2 * (costs[v] + estimate / (variances[v] + offset)), COST_CEILING)
 
 
-@kernel
+@kernel(allocates=False)
 def least_sum(first: Floats, second: Floats) -> tuple[float, int]:
     """The least of `first + second`, and its place."""
     least, best = math.inf, 0

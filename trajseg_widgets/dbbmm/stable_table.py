@@ -22,7 +22,7 @@ def count_leaves(blocks: StartBlocks) -> int:
     return 1 << (len(blocks.row_blocks) - 2).bit_length()
 
 
-@kernel
+@kernel(allocates=False)
 def _covering_nodes(blocks: StartBlocks, i: int, leaves: int, nodes: Ints) -> int:
     """Write the O(log n) nodes a block that hold exactly the valid starts of row i; count them."""
     count = 0

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints
 from ..checks import check_count
+from .bridges import Terms
 from .likelihood import fit_parts
 from .replay import Replay, Runs
 from .rows import trace_back
@@ -43,6 +44,7 @@ class RowTrace:
     row `appended`. Both are taken at that row, since all later bridges add the same to each. If no
     new start became valid, `appended` is None. Opt_i has the information `optimum`, which is
     infinite if there is none, and a last segment from row `previous` with `best_variance`.
+    `expired` are the starts in row i - 1 that a gap or the criterion rules out at row i.
     """
 
     row: int
@@ -54,6 +56,7 @@ class RowTrace:
     append_information: float
     optimum: float
     previous: int | None
+    expired: Ints
     best_variance: float
 
     @property
@@ -114,11 +117,20 @@ class TableTrace:
     def __len__(self) -> int:
         return len(self.bridges)
 
+    @property
+    def variance_limits(self) -> tuple[float, float]:
+        """The lowest and highest variance in the table."""
+        edges, _ = self._table.intervals(
+            self._table.admit(self._table.blank_row(), np.zeros(1), 0, 0)
+        )
+        return float(edges[0]), float(edges[-1])
+
     def row(self, i: int) -> RowTrace:
         """Row i, with the step that led to it."""
         runs = self._starts.of_row(self._checked(i))
-        reached = runs[-1][1] if runs else i
-        is_new = bool(runs) and not any(a <= reached <= b for a, b in self._starts.of_row(i - 1))
+        reached, last_runs = runs[-1][1] if runs else i, self._starts.of_row(i - 1)
+        _, last_starts = self._table.intervals(self._replay.row(last_runs))
+        is_new = bool(runs) and not _holds(last_runs, reached)
         is_new = is_new and bool(np.isfinite(self._optima.source[reached]))
         earlier = _without_last(runs) if is_new else runs
         before = self._row_at(earlier, reached)
@@ -139,6 +151,7 @@ class TableTrace:
             ),
             optimum=float(self._optima.optimum[i]) + self._constant(i, i),
             previous=start,
+            expired=np.unique([s for s in last_starts if not _holds(runs, s)]).astype(np.int64),
             best_variance=np.nan if start is None else float(self.path_variances(path[-2:])[0]),
         )
 
@@ -150,13 +163,20 @@ class TableTrace:
             return trace_back(self._optima.previous, i)
         return self.solver.recurrence.layers(self._count).rows(self._count, i)
 
+    def breakpoints(self, rows: Ints) -> Ints:
+        """A path's rows as fixes, with those of the gaps on its way."""
+        if len(rows) == 0:
+            return rows
+        end, forced = self.bridges.last_fixes[rows[-1] - 1], self.solver.forced_breakpoints
+        return np.union1d(self.bridges.first_fixes[rows[:-1]], np.append(forced[forced < end], end))
+
     def path_variances(self, rows: Ints) -> Floats:
         """The best variance between each two of the rows."""
         if len(rows) == 0:
             return np.empty(0)
-        estimates, offsets, floor = terms = self.bridges.terms
+        estimates, offsets, floor = self.bridges.terms
         span = slice(rows[0], rows[-1])
-        return fit_parts(type(terms)(estimates[span], offsets[span], floor), rows - rows[0])[0]
+        return fit_parts(Terms(estimates[span], offsets[span], floor), rows - rows[0])[0]
 
     def picture(self, first: int, last: int, columns: int) -> dict[int, Intervals]:
         """The intervals of at most `columns` rows, spread evenly from `first` to `last`."""
@@ -191,6 +211,10 @@ class TableTrace:
         if not 1 <= check_count("row", i) <= len(self):
             raise IndexError(f"The table has the rows 1 to {len(self):,}, not {i}.")
         return i
+
+
+def _holds(runs: Runs, start: int) -> bool:
+    return any(first <= start <= last for first, last in runs)
 
 
 def _without_last(runs: Runs) -> Runs:

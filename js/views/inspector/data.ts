@@ -1,0 +1,125 @@
+/** What widgets/inspector.py sends. */
+import type { FixRange } from "../../lib/data";
+import { unpack } from "../../lib/model";
+import type { Interval } from "../../lib/scale";
+import { lastAtMost } from "../../lib/search";
+
+export type PathPayload = Record<"rows" | "variances", DataView>;
+/** Segment k runs from `rows[k]` to `rows[k + 1]`. */
+export interface Path {
+  rows: Int32Array;
+  variances: Float64Array;
+}
+
+export interface Summary {
+  rows: number;
+  opening: number;
+  range: Interval;
+  unit: string;
+  palette: string[];
+  method: "compressed" | "sampled";
+  /** |V|, the size of an uncompressed row. */
+  samples: number;
+  segments: number | null;
+  path: PathPayload;
+}
+
+interface Started {
+  start: number;
+  firstFix: number;
+}
+export interface Entry extends Started {
+  low: number;
+  high: number;
+  least: number;
+  fate: "appended" | "extended" | "split";
+}
+export interface Run extends Started {
+  variance: number;
+  information: number;
+  size: number;
+}
+
+export interface Step {
+  row: number;
+  lastFix: number;
+  sentence: string;
+  entries: Entry[];
+  runs: Run[];
+  curves: { start: number; variances: number[]; information: number[] }[];
+  append: { start: number; information: number } | null;
+  best: { start: number; variance: number; information: number } | null;
+  informationRange: Interval;
+  path: PathPayload;
+  breakpoints: DataView;
+}
+
+/** An interval under the pointer, and the last segment that it stands for. */
+export interface Pointed {
+  row: number;
+  start: number;
+  low: number;
+  high: number;
+  fixes: FixRange;
+}
+
+export type CellsPayload = Record<keyof Cells, DataView>;
+/** Column c shows row `rows[c]`, and has the cells from `offsets[c]` up to `offsets[c + 1]`. */
+export interface Cells {
+  rows: Int32Array;
+  offsets: Int32Array;
+  lastFixes: Int32Array;
+  lows: Float64Array;
+  highs: Float64Array;
+  starts: Int32Array;
+  firstFixes: Int32Array;
+  isNew: Uint8Array;
+}
+
+export function readCells(payload: CellsPayload): Cells {
+  return {
+    rows: unpack(Int32Array, payload.rows),
+    offsets: unpack(Int32Array, payload.offsets),
+    lastFixes: unpack(Int32Array, payload.lastFixes),
+    lows: unpack(Float64Array, payload.lows),
+    highs: unpack(Float64Array, payload.highs),
+    starts: unpack(Int32Array, payload.starts),
+    firstFixes: unpack(Int32Array, payload.firstFixes),
+    isNew: unpack(Uint8Array, payload.isNew),
+  };
+}
+
+export function readPath({ rows, variances }: PathPayload): Path {
+  return { rows: unpack(Int32Array, rows), variances: unpack(Float64Array, variances) };
+}
+
+export function colourOf(summary: Summary, start: number): string {
+  return summary.palette[start % summary.palette.length];
+}
+
+/** A column reaches back to the row of the one before it. */
+export function columnAt(cells: Cells, place: number): number {
+  return lastAtMost(cells.rows, Math.ceil(place) - 1) + 1;
+}
+
+export function cellAt(cells: Cells, place: number, variance: number): Pointed | null {
+  const column = columnAt(cells, place);
+  if (place <= cells.rows[0] - 1) return null;
+  for (let cell = cells.offsets[column]; cell < cells.offsets[column + 1]; cell++) {
+    if (variance <= cells.highs[cell]) {
+      return {
+        row: cells.rows[column],
+        start: cells.starts[cell],
+        low: cells.lows[cell],
+        high: cells.highs[cell],
+        fixes: [cells.firstFixes[cell], cells.lastFixes[column]],
+      };
+    }
+  }
+  return null;
+}
+
+export function pointedEntry(step: Step, variance: number): Pointed | null {
+  const entry = step.entries.find(({ high }) => variance <= high);
+  return entry ? { ...entry, row: step.row, fixes: [entry.firstFix, step.lastFix] } : null;
+}

@@ -1,0 +1,194 @@
+"""The DP-table inspector, with real input."""
+
+import math
+
+import pytest
+from playwright.sync_api import expect
+
+SET_UP = """
+import ipywidgets
+from trajseg_widgets.criteria import *
+from trajseg_widgets.widgets import Link, TableInspector, TrackMap
+"""
+LESSON = f"""{SET_UP}
+steps = np.random.default_rng(3).normal(size=(2, 25)) * np.repeat([1, 7], [13, 12])
+track = ts.Trajectory.from_xy(*steps.cumsum(axis=1), np.arange(25))
+result = ts.segment_dbbmm(track, 4.0, criterion=None)
+view = TableInspector(result)
+view
+"""
+FISHER = f"""{SET_UP}
+track = ts.datasets.simulate_fisher(seed=0).track
+result = ts.segment_dbbmm(track)
+link = Link(result)
+view = TableInspector(link)
+ipywidgets.VBox([view, TrackMap(link)])
+"""
+MILLION = f"""{SET_UP}
+random = np.random.default_rng(0)
+steps = random.normal(size=(2, 10**6)) * np.repeat(10 ** random.random(40), 25_000)
+result = ts.segment_dbbmm(ts.Trajectory.from_xy(*steps.cumsum(axis=1), np.arange(10**6)))
+view = TableInspector(result)
+view
+"""
+
+
+class Inspector:
+    def __init__(self, notebook, code):
+        self.notebook, self.page = notebook, notebook.page
+        self.root = notebook.show(code).locator(".ts-inspector")
+        self.plot = self.root.locator(".ts-inspector-table")
+        self.curves = self.root.locator(".ts-inspector-curves")
+        self.place = self.root.locator(".ts-inspector-place")
+        self.sentence = self.root.locator(".ts-inspector-sentence")
+        self.intervals = self.root.locator(".ts-inspector-compressed tbody tr")
+        self.entries = self.root.locator(".ts-inspector-plain tbody tr")
+        self.tooltip = self.root.get_by_role("tooltip")
+        self.intervals.first.wait_for()
+
+    def cell(self, row, variance):
+        """Where a row and a variance are on the page, inside the margins of the axes."""
+        first, last = self.notebook.value("view.window or (0, view._summary['opening'])")
+        low, high = self.notebook.value("view._summary['range']")
+        x, y = self.notebook.point(self.plot, 0, 0)
+        across = (self.plot.bounding_box()["width"] - 76) * (row - 0.5 - first) / (last - first)
+        return x + 62 + across, y + 214 - 206 * math.log(variance / low) / math.log(high / low)
+
+    def press(self, name):
+        self.root.get_by_role("button", name=name).click()
+
+    def is_at(self, row):
+        expect(self.place).to_contain_text(f"Row {row:,} of", timeout=30_000)
+        assert self.notebook.value("view.row_trace.row") == row
+
+    def redraws(self, action, canvas):
+        self.page.wait_for_timeout(300)
+        before = self.notebook.pixels(canvas)
+        action()
+        self.notebook.until(lambda: self.notebook.pixels(canvas) != before)
+
+
+def test_stepping_shows_the_solvers_own_rows(notebook):
+    inspector = Inspector(notebook, LESSON)
+    notebook.page.mouse.click(*inspector.cell(8, 5))
+    inspector.is_at(8)
+    starts = notebook.value("result.trace.row(8).intervals.starts.tolist()")
+    expect(inspector.intervals.locator("td:nth-child(2)")).to_have_text(list(map(str, starts)))
+    expect(inspector.root).to_contain_text(f"w = {len(starts)} intervals")
+    expect(inspector.root).to_contain_text(f"|V| = {notebook.value('len(result.trace.variances)')}")
+    expect(inspector.sentence).to_contain_text("a segment at row 7")
+    optimum = notebook.value("result.trace.row(8).optimum")
+    expect(inspector.root.locator("tr.ts-title")).to_contain_text(f"{optimum:.1f}")
+    notebook.page.mouse.move(0, 0)
+    notebook.screenshot("inspector-lesson")
+
+    inspector.redraws(lambda: inspector.press("Step forward"), inspector.curves.locator("canvas"))
+    inspector.is_at(9)
+    inspector.press("Step back")
+    inspector.is_at(8)
+    for key, row in [("ArrowLeft", 7), ("ArrowRight", 8), ("End", 12), ("Home", 1)]:
+        notebook.page.keyboard.press(key)
+        inspector.is_at(row)
+    expect(inspector.sentence).to_contain_text("There is nothing to extend")
+
+    scrubber = inspector.root.get_by_role("slider")
+    notebook.drag(notebook.point(scrubber, 0.01), notebook.point(scrubber, 9 / 11))
+    inspector.is_at(10)
+    inspector.press("Play or pause")
+    inspector.is_at(12)
+    expect(inspector.root.get_by_role("button", name="Play or pause")).to_have_text("▶")
+    expect(inspector.place).to_contain_text(f"{notebook.value('result.information'):.1f}")
+
+
+def test_hovering_lights_the_last_segment_and_the_map_shows_the_optimum_so_far(notebook):
+    inspector = Inspector(notebook, FISHER)
+    layers = notebook.output.locator(".leaflet-container canvas")
+    layers.first.wait_for()
+    notebook.run("row = result.trace.row(110)")
+    start, variance = notebook.value("(row.previous, row.best_variance)")
+    where = inspector.cell(110, variance)
+    inspector.redraws(lambda: notebook.page.mouse.move(*where), layers.last)
+    expect(inspector.tooltip).to_contain_text(f"starts at row {start}Fixes {2 * start} to 220")
+    notebook.page.mouse.click(*where)
+    inspector.is_at(110)
+
+    for part in (inspector.intervals.first, inspector.entries.first, inspector.curves):
+        notebook.page.mouse.move(0, 0)
+        expect(inspector.root.locator(".ts-inspector-lit")).to_have_count(0)
+        inspector.redraws(part.hover, layers.last)
+        expect(inspector.root.locator(".ts-inspector-lit").first).to_be_visible()
+    notebook.page.mouse.move(0, 0)
+    notebook.screenshot("inspector-fisher")
+
+    notebook.set_theme("Dark")
+    on_map = inspector.root.get_by_label("Optᵢ on the map")
+    inspector.redraws(on_map.check, layers.nth(1))
+    inspector.redraws(lambda: inspector.press("Step forward"), layers.nth(1))
+    inspector.press("Whole track")
+    notebook.screenshot("inspector-fisher-dark")
+    notebook.set_theme("Light")
+    on_map.uncheck()
+    expect(layers.nth(1)).to_have_attribute("data-segments", str(notebook.value("len(result)")))
+
+
+def test_it_follows_the_link(notebook):
+    inspector = Inspector(notebook, FISHER)
+    notebook.run("link.current_fix = 700")
+    inspector.is_at(350)
+    notebook.until("view.window and view.window[0] < 350 < view.window[1]")
+
+    errors = "np.linspace(5, 30, len(track))"
+    notebook.run(f"link.segmentation = ts.segment_dbbmm(track, location_error={errors})")
+    expect(inspector.root).to_contain_text("sampled variances", timeout=30_000)
+    inspector.is_at(350)
+    notebook.screenshot("inspector-sampled")
+    rule = "MinPoints(7) & MaxPoints(41)"
+    notebook.run(f"link.segmentation = ts.segment_dbbmm(track, criterion={rule})")
+    expect(inspector.root).to_contain_text("over all variances", timeout=30_000)
+    assert notebook.value("int(view.row_trace.intervals.starts.min())") >= 330
+    notebook.run("link.segmentation = ts.segment_dbbmm(track, n_segments=4); view.row = 5")
+    expect(inspector.root).to_contain_text("for exactly 4 segments")
+    expect(inspector.sentence).to_contain_text("this row is empty")
+    notebook.screenshot("inspector-empty-row")
+
+    notebook.run("link.show_problem(ValueError('impossible'))")
+    expect(inspector.root.locator(".ts-stale")).to_be_visible()
+    notebook.run("link.segmentation = ts.segment_dbbmm(track[:41], 3.0)")
+    expect(inspector.place).to_contain_text("of 20")
+    expect(inspector.root.locator(".ts-stale")).to_have_count(0)
+    notebook.run("link.segmentation = ts.segment(track, Disk(500))")
+    expect(inspector.root).to_contain_text("belongs to a Brownian bridge segmentation")
+    expect(inspector.plot).to_be_hidden()
+
+
+def test_it_pans_and_zooms_over_a_million_fixes(notebook):
+    inspector = Inspector(notebook, MILLION)
+    canvas = inspector.plot.locator("canvas")
+    inspector.press("Whole track")
+    notebook.until("view.window == (0, 499_999) and view.row_trace")
+    notebook.screenshot("inspector-million")
+    middle = notebook.point(inspector.plot, 0.6)
+    notebook.page.mouse.click(*middle)
+    notebook.until("view.row and view.row > 250_000")
+    inspector.is_at(notebook.value("view.row"))
+
+    inspector.redraws(lambda: notebook.page.mouse.wheel(0, -2000), canvas)
+    notebook.until("view.window[1] - view.window[0] < 5000")
+    first, last = notebook.value("view.window")
+    notebook.drag(middle, (middle[0] - 200, middle[1]))
+    shift = (last - first) * 200 / (inspector.plot.bounding_box()["width"] - 76)
+    notebook.until(f"abs(view.window[0] - {first + shift}) < 1")
+    assert notebook.value("view.row_trace and sum(map(len, view._cells.values()))") < 1_000_000
+
+    span = "view.window[1] - view.window[0]"
+    for zoom, share in [
+        (lambda: notebook.page.keyboard.press("+"), 1 / 2),
+        (lambda: inspector.press("Zoom in"), 1 / 4),
+        (lambda: inspector.press("Zoom out"), 1 / 2),
+        (inspector.plot.dblclick, 1 / 8),
+    ]:
+        zoom()
+        notebook.until(lambda s=share: notebook.value(span) == pytest.approx((last - first) * s))
+    assert notebook.page.evaluate(
+        "e => e.scrollWidth <= e.clientWidth", inspector.root.element_handle()
+    )

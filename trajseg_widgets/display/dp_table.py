@@ -1,0 +1,72 @@
+"""The OptLastFixed table as a picture: rows across, variance up, coloured by the start."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..dbbmm import DbbmmSegmentation, TableTrace
+from .palette import CATEGORIES
+
+OPENING_ROWS = 160
+# How far the axis of variance reaches past the segments' variances, and past the single bridges'.
+SEGMENT_MARGIN, BRIDGE_MARGIN = 4.0, 1.5
+
+
+class Cells(NamedTuple):
+    """Column c shows row `rows[c]`, and has the cells `offsets[c]` .. `offsets[c + 1]` - 1.
+
+    A cell is an interval from `lows` to `highs`. It `is_new` if the column before lacks its start.
+    """
+
+    rows: Ints
+    offsets: Ints
+    lows: Floats
+    highs: Floats
+    starts: Ints
+    is_new: Bools
+
+
+def table_cells(trace: TableTrace, first: int, last: int, columns: int) -> Cells:
+    """The cells of at most `columns` rows from `first` to `last`."""
+    picture = trace.picture(first, last, columns)
+    widths = [len(row.starts) for row in picture.values()]
+    starts = np.concatenate([row.starts for row in picture.values()])
+    keys = np.repeat(np.arange(len(widths)), widths) * len(trace) + starts
+    return Cells(
+        rows=np.array(list(picture)),
+        offsets=np.append(0, np.cumsum(widths)),
+        lows=np.concatenate([row.edges[:-1] for row in picture.values()]),
+        highs=np.concatenate([row.edges[1:] for row in picture.values()]),
+        starts=starts,
+        is_new=~np.isin(keys - len(trace), keys),
+    )
+
+
+def start_colour(start: int) -> str:
+    """Starts take the colours in turn."""
+    return CATEGORIES[start % len(CATEGORIES)]
+
+
+def variance_range(result: DbbmmSegmentation) -> tuple[float, float]:
+    """The variances worth showing. The table itself goes down to a floor that may be far below."""
+    estimates, offsets, floor = result.solver.bridges.terms
+    moving = [values[values > floor] for values in (result.variances, estimates - offsets)]
+    lows, highs = [], [SEGMENT_MARGIN * floor]
+    if len(moving[0]):
+        lows.append(moving[0].min() / SEGMENT_MARGIN)
+        highs.append(moving[0].max() * SEGMENT_MARGIN)
+    if len(moving[1]):
+        low, high = np.quantile(moving[1], [0.03, 0.995])
+        lows.append(low / BRIDGE_MARGIN)
+        highs.append(high * BRIDGE_MARGIN)
+    edges = result.trace.variance_limits
+    low, high = max(min(lows, default=floor), edges[0]), min(max(highs), edges[1])
+    return (float(low), float(high)) if low < high else (edges[0] / 2, edges[1] * 2)
+
+
+def opening_row(result: DbbmmSegmentation) -> int:
+    """A row with something to see: just after the first change, or in the middle of the window."""
+    rows = result.rows
+    wanted = rows[1] + 4 if len(rows) > 2 else OPENING_ROWS
+    return int(min(wanted, max(min(rows[-1], 3), rows[-1] * 3 // 4), OPENING_ROWS * 3 // 4))
