@@ -1,0 +1,36 @@
+"""Call every kernel once, so that numba keeps it on disk and no session waits for the compiler."""
+
+import trajseg_widgets as ts
+from trajseg_widgets import similarity
+from trajseg_widgets.criteria import AngularRange, AtLeast, Disk, MaxPoints, MinDuration, Range
+
+goose = ts.datasets.simulate_goose().track
+ts.remove_spikes(goose, max_speed=10)
+ts.thin(goose, "6h")
+
+for criterion in (
+    (Disk(30_000) & MinDuration("48h")) | AngularRange("heading", 1.7, outlier_fraction=0.2),
+    Disk(30_000, directions=4) | Range("speed", 2) | ~AtLeast("speed", 1),
+    AngularRange("heading", 1.7) | AngularRange("heading", 4),
+):
+    result = ts.segment(goose, criterion)
+    result.to_dataframe()
+    print(result, result.circles.radius.size, ts.segment_greedy(goose, criterion))
+    matrix = criterion.matrix(goose)
+    matrix.to_dense()
+    matrix.furthest_stops()
+
+fisher = ts.datasets.simulate_fisher(n_fixes=301).track
+for method in "compressed", "sampled":
+    for rule in None, MaxPoints(41):
+        fitted = ts.segment_dbbmm(fisher, criterion=rule, method=method)
+        fitted.to_dataframe()
+        fitted.trace.row(50).information(fitted.trace.variances)
+        print(fitted, ts.segment_dbbmm(fisher, n_segments=9, criterion=rule, method=method))
+ts.dbbmm.window_variance(fisher)
+ts.dbbmm.home_range(fitted)
+
+a, b = ts.datasets.pattern_pairs()["crossing"]
+for metric in "hmm_mixed", "aligned", "area":
+    print(metric, ts.distance(a, b, metric))
+similarity.explain_distance(a, b).a.to_dataframe()

@@ -1,0 +1,87 @@
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from trajseg_widgets.exercises import check, check_function, check_that
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        (5, np.int64(5)),
+        (0.1 + 0.2, 0.3),
+        ((0, 4, 7), np.array([0, 4, 7])),
+        ([[1, 2]], [(1, 2)]),
+        (range(3), pd.Series([0, 1, 2])),
+        ([math.inf, math.nan], [np.inf, np.nan]),
+        ({"b": 2, "a": [1.0]}, {"a": (1,), "b": 2}),
+        ("run", np.str_("run")),
+    ],
+)
+def test_the_container_and_the_type_of_number_make_no_difference(answer, expected):
+    assert check(answer, expected).status == "right"
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        (4, 5),
+        ("5", 5),
+        (None, 0),
+        (1, [1, 1]),
+        ([1, 1], 1),
+        ([0, 4], [0, 4, 7]),
+        ([], [0]),
+        ({"a": 1}, {"a": 1, "b": 2}),
+        ([1], {"a": 1}),
+        (math.nan, 1.0),
+    ],
+)
+def test_a_wrong_answer_gets_the_hint_and_not_the_value(answer, expected):
+    verdict = check(answer, expected, "Count again.")
+    assert not verdict
+    assert repr(verdict) == "Not yet. Count again."
+
+
+def test_tolerance_is_a_difference():
+    assert check(12.5, 12.48, tolerance=0.05)
+    assert not check(1012.5, 1012.4, tolerance=0.05)
+
+
+@pytest.mark.parametrize("answer", [..., [0, ..., 11], {"a": 1, "b": ...}, [(1, ...)]])
+def test_dots_are_no_answer(answer):
+    assert check(answer, 1).status == "unanswered"
+    assert check_that(answer, lambda _: True).status == "unanswered"
+    assert check_function(lambda _: answer, abs, [1]).status == "unanswered"
+
+
+def test_an_answer_that_breaks_the_condition_is_told_why():
+    assert check_that(4, lambda number: number % 2 == 0)
+    verdict = check_that(0, lambda number: 1 / number, "Avoid zero.")
+    assert verdict.message == "Trying it raised ZeroDivisionError: division by zero. Avoid zero."
+
+
+def test_a_function_is_shown_its_first_failing_case():
+    assert check_function(lambda a, b: a + b, np.add, [(1, 2), (3, 4)])
+    verdict = check_function(lambda x: x, abs, [1, -2, -3])
+    assert verdict.message == "For -2 it gives -2, but should give 2."
+    assert "For 1 it raised TypeError" in check_function(len, abs, [1]).message
+
+
+def test_a_function_cannot_spoil_the_cases():
+    values = [3, 1, 2]
+    assert check_function(list.pop, lambda items: items[-1], [values, values])
+    assert values == [3, 1, 2]
+
+
+def test_the_teachers_mistakes_are_raised():
+    with pytest.raises(ValueError, match="at least one case"):
+        check_function(abs, abs, [])
+    with pytest.raises(ZeroDivisionError):
+        check_function(abs, lambda x: 1 / x, [0])
+
+
+def test_a_message_stays_text():
+    assert "&lt;i&gt;" in check(1, 2, "<i>")._repr_html_()
