@@ -1,6 +1,6 @@
 /** The browser's side of widgets/inspector.py. */
 import "./inspector/inspector.css";
-import { button, html, swatch, Tooltip } from "../lib/dom";
+import { button, html, Tooltip } from "../lib/dom";
 import { formatNumber } from "../lib/format";
 import { save, unpack } from "../lib/model";
 import { locate, onGestures, onKeys, type Point } from "../lib/pointer";
@@ -14,7 +14,6 @@ import {
   type Cells,
   type CellsPayload,
   cellAt,
-  colourOf,
   type Path,
   type Pointed,
   pointedEntry,
@@ -48,11 +47,13 @@ interface Shown {
 
 const FEWEST_ROWS = 6;
 const HELP =
-  "A colour is the row at which the best last segment with that variance starts; pale was just appended. Click a row or use ← →, drag to pan, click then scroll to zoom.";
+  "Colour shows where the best last segment of each variance starts; pale is newly appended. Click a row or use ← →, drag to pan, scroll to zoom.";
 
 const whole = (value: number) => formatNumber(value, 9);
 
-function key(style: string, label: string): HTMLElement {
+const optimumName = () => html("span", {}, "Opt", html("sub", {}, "i"));
+
+function key(style: string, label: Node | string): HTMLElement {
   const sample = html("span", { class: `ts-inspector-key ${style}` });
   return html("span", { class: "ts-help" }, sample, label);
 }
@@ -85,8 +86,8 @@ export default defineView<State>(({ model, el, link, signal, watch }) => {
       title("OptLastFixed"),
       kind,
       key("", "optimal"),
-      key("dotted", "Optᵢ"),
-      html("label", { class: "ts-field" }, onMap, "Optᵢ on the map"),
+      key("dotted", optimumName()),
+      html("label", { class: "ts-field" }, onMap, html("span", {}, optimumName(), " on the map")),
       button("−", () => zoom(2), "Zoom out"),
       button("+", () => zoom(0.5), "Zoom in"),
       button("Whole track", () => zoom(Number.MAX_SAFE_INTEGER)),
@@ -152,10 +153,9 @@ export default defineView<State>(({ model, el, link, signal, watch }) => {
     point(shown && isOn ? cellAt(shown.cells, frame.x.invert(at.x), frame.y.invert(at.y)) : null);
     if (!shown || !at || !pointed) return tooltip.hide();
     const { row, start, fixes } = pointed;
-    const colour = swatch(colourOf(shown.summary, start));
     tooltip.show(at.x, at.y, [
       html("b", {}, `Row ${whole(row)}, ${formatInterval(pointed)} ${shown.summary.unit}`),
-      html("span", {}, colour, `The last segment starts at row ${whole(start)}`),
+      `The last segment starts at row ${whole(start)}`,
       `Fixes ${whole(fixes[0])} to ${whole(fixes[1])}`,
     ]);
   }
@@ -208,7 +208,8 @@ export default defineView<State>(({ model, el, link, signal, watch }) => {
       summary.method === "sampled" ? `${summary.samples} sampled variances` : "all variances";
     kind.textContent = `over ${over}${layer}`;
     const optimum = step.best ? formatInformation(step.best.information) : "none";
-    place.textContent = `Row ${whole(step.row)} of ${whole(summary.rows)} · fix ${whole(step.lastFix)} · Optᵢ: ${optimum}`;
+    const where = `Row ${whole(step.row)} of ${whole(summary.rows)} · fix ${whole(step.lastFix)} · `;
+    place.replaceChildren(where, optimumName(), `: ${optimum}`);
     sentence.textContent = step.sentence;
     stepper.show(currentRow(), 1, summary.rows);
     tables.show(summary, step);

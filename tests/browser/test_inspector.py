@@ -121,7 +121,7 @@ def test_hovering_lights_the_last_segment_and_the_map_shows_the_optimum_so_far(n
     notebook.screenshot("inspector-fisher")
 
     notebook.set_theme("Dark")
-    on_map = inspector.root.get_by_label("Optᵢ on the map")
+    on_map = inspector.root.get_by_label("on the map")
     inspector.redraws(on_map.check, layers.nth(1))
     inspector.redraws(lambda: inspector.press("Step forward"), layers.nth(1))
     inspector.press("Whole track")

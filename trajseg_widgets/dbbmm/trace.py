@@ -41,10 +41,10 @@ class RowTrace:
     """Row i of OptLastFixed, and the step that made it.
 
     The step compares the curves of the intervals `before` with the line that appends a segment at
-    row `appended`. Both are taken at that row, since all later bridges add the same to each. If no
-    new start became valid, `appended` is None. Opt_i has the information `optimum`, which is
-    infinite if there is none, and a last segment from row `previous` with `best_variance`.
-    `expired` are the starts in row i - 1 that a gap or the criterion rules out at row i.
+    row `appended`, which is None if no new start became valid. Both are taken at the latest valid
+    start, `compared_at`, since later bridges add the same to each. `expired` are the starts in row
+    i - 1 that a gap or the criterion now rules out. Opt_i has the information `optimum`, infinite
+    if there is none, and a last segment from row `previous` with `best_variance`.
     """
 
     row: int
@@ -52,6 +52,7 @@ class RowTrace:
     information: Callable[[Floats], Floats]
     before: Intervals
     extend_information: Callable[[Floats], Floats]
+    compared_at: int
     appended: int | None
     append_information: float
     optimum: float
@@ -143,6 +144,7 @@ class TableTrace:
             information=self._information(after, i, i),
             before=Intervals(*self._table.intervals(before)),
             extend_information=self._information(before, reached, i),
+            compared_at=reached,
             appended=reached if is_new else None,
             append_information=(
                 float(self._optima.source[reached]) + self.penalty + self._constant(reached, i)

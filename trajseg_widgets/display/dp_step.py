@@ -94,7 +94,7 @@ def narrate(row: RowTrace, unit: str) -> str:
     if len(row.expired):
         rows = ", ".join(f"{start:,}" for start in row.expired)
         clauses.insert(0, f"segments from row {rows} can go no further")
-    variance = f"{format_number(row.best_variance)} {unit}"
+    variance = f"{format_number(row.best_variance)}\N{NO-BREAK SPACE}{unit}"
     clauses.append(f"the best last segment is from row {row.previous:,}, at {variance}")
     sentence = "; ".join(clauses)
     return f"{sentence[0].upper()}{sentence[1:]}."
@@ -116,9 +116,10 @@ def _comparison(row: RowTrace) -> str:
         for verb, fate in (("splits", "split"), ("replaces", "replaced"))
         if fate in fates
     ]
-    total = f"of {len(fates)} interval{'' if len(fates) == 1 else 's'}"
-    merged = ", and its neighbouring parts merge" if row.merges else ""
-    return f"{appending} {' and '.join(effects)} {total}{merged}"
+    if len(fates) == 1:
+        return f"{appending} splits the only interval"
+    merged = ", and its pieces merge" if row.merges else ""
+    return f"of {len(fates)} intervals, {appending} {' and '.join(effects)}{merged}"
 
 
 def _samples(trace: TableTrace, row: RowTrace, low: float, high: float) -> Floats:

@@ -3,11 +3,13 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, Ints
 from ..dbbmm import DbbmmSegmentation, TableTrace
-from .palette import CATEGORIES
+from .palette import BLUE, GREEN, OLIVE, ORANGE, PINK, SKY, VERMILION, VIOLET
 
+PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, VERMILION, VIOLET, OLIVE)
 OPENING_ROWS = 160
 # How far the axis of variance reaches past the segments' variances, and past the single bridges'.
 SEGMENT_MARGIN, BRIDGE_MARGIN = 4.0, 1.5
@@ -43,9 +45,11 @@ def table_cells(trace: TableTrace, first: int, last: int, columns: int) -> Cells
     )
 
 
-def start_colour(start: int) -> str:
-    """Starts take the colours in turn."""
-    return CATEGORIES[start % len(CATEGORIES)]
+def start_colours(result: DbbmmSegmentation, starts: ArrayLike) -> Ints:
+    """Places in `PALETTE`. The final segments' starts take two in turn, and the rest share six."""
+    starts = np.asarray(starts)
+    segments = np.searchsorted(result.rows, starts)
+    return np.where(result.rows[segments] == starts, segments % 2, 2 + starts % (len(PALETTE) - 2))
 
 
 def variance_range(result: DbbmmSegmentation) -> tuple[float, float]:

@@ -10,12 +10,13 @@ from matplotlib.ticker import MaxNLocator
 
 from ..dbbmm import DbbmmSegmentation
 from ..display.dp_step import extend_curves, information_range
-from ..display.dp_table import start_colour, table_cells, variance_range
+from ..display.dp_table import PALETTE, start_colours, table_cells, variance_range
 from ..display.palette import GREY
 from .figure import INK, Page, figure_and_axes, log_axis, styled
 
 COLUMNS = 700
-STRONG, PALE = 0.8, 0.22
+MOST_TINTED_COLUMNS = 50
+STRONG, PALE = 0.8, 0.2
 
 
 @styled
@@ -42,9 +43,9 @@ def plot_dp_table(
     cells, shown = table_cells(trace, first + 1, last, COLUMNS), variance_range(result)
     sides = np.repeat([np.append(first, cells.rows[:-1]), cells.rows], np.diff(cells.offsets), 1)
     corners = np.stack([sides[[0, 1, 1, 0]], np.repeat([cells.lows, cells.highs], 2, axis=0)]).T
-    # Between columns far apart, a new start says nothing by its colour.
-    is_plain = cells.is_new & (len(cells.rows) < last - first)
-    names = np.where(is_plain, GREY, [start_colour(start) for start in cells.starts])
+    # In a narrow column, a new start says nothing by its colour.
+    is_plain = cells.is_new & (last - first > MOST_TINTED_COLUMNS)
+    names = np.where(is_plain, GREY, np.take(PALETTE, start_colours(result, cells.starts)))
     colours = to_rgba_array(names.tolist(), np.where(cells.is_new, PALE, STRONG))
     ax.add_collection(
         PolyCollection(
@@ -76,15 +77,22 @@ def plot_dp_step(result: DbbmmSegmentation, row: int, *, ax: Axes | None = None)
         lowest, label = np.minimum(information, line), None if number else "minimum"
         ax.plot(variances, lowest, color="#d5d8db", linewidth=6, zorder=1, label=label)
         ax.plot(
-            variances, information, color=start_colour(start), label=None if number else "extend"
+            variances,
+            information,
+            color=PALETTE[start_colours(result, start)],
+            label=None if number else "extend",
         )
     if step.appended is not None:
         label = f"append at row {step.appended:,}"
-        ax.axhline(line, color=start_colour(step.appended), linestyle="--", label=label)
+        ax.axhline(line, color=INK, linewidth=1, linestyle="--", label=label)
     log_axis(ax, "x")
     ax.ticklabel_format(axis="y", useOffset=False, style="plain")
     ax.set(xlim=shown, ylim=information_range(step, curves, result.penalty))
-    ax.set(xlabel=_title(result), ylabel="information", title=f"Row {row:,}")
+    ax.set(
+        xlabel=_title(result),
+        ylabel=f"information up to row {step.compared_at:,}",
+        title=f"Row {row:,}",
+    )
     if step.width:
         ax.legend(fontsize=8)
     return figure

@@ -9,8 +9,14 @@ import traitlets
 from ..arrays import Floats, Ints
 from ..dbbmm import DbbmmSegmentation, RowTrace
 from ..display import dp_step
-from ..display.dp_table import OPENING_ROWS, opening_row, table_cells, variance_range
-from ..display.palette import CATEGORIES
+from ..display.dp_table import (
+    OPENING_ROWS,
+    PALETTE,
+    opening_row,
+    start_colours,
+    table_cells,
+    variance_range,
+)
 from .payloads import pack
 from .view import CustomView, Source
 
@@ -146,7 +152,7 @@ def _summary_payload(result: DbbmmSegmentation) -> Payload:
         "opening": min(OPENING_ROWS, len(result.trace)),
         "range": variance_range(result),
         "unit": result.variance_unit,
-        "palette": CATEGORIES,
+        "palette": PALETTE,
         "method": result.trace.method,
         "samples": len(result.trace.variances),
         "segments": result.n_segments,
@@ -170,6 +176,7 @@ def _cells_payload(result: DbbmmSegmentation, first: int, last: int, columns: in
     return {name: pack(values, np.int32) for name, values in whole_numbers.items()} | {
         "lows": pack(cells.lows, np.float64),
         "highs": pack(cells.highs, np.float64),
+        "colours": pack(start_colours(result, cells.starts), np.uint8),
         "isNew": pack(cells.is_new, np.uint8),
     }
 
@@ -178,24 +185,20 @@ def _step_payload(result: DbbmmSegmentation, row: RowTrace, shown: tuple[float, 
     trace, bridges = result.trace, result.solver.bridges
     curves, path = dp_step.extend_curves(trace, row, shown), trace.path(row.row)
 
-    def with_fix(part: Any) -> Payload:
-        return part._asdict() | {"firstFix": int(bridges.first_fixes[part.start])}
+    def describe(part: dp_step.Entry | dp_step.Run | dp_step.Curve) -> Payload:
+        values = {name: np.asarray(value).tolist() for name, value in part._asdict().items()}
+        colour = PALETTE[start_colours(result, part.start)]
+        return values | {"firstFix": int(bridges.first_fixes[part.start]), "colour": colour}
 
     return {
         "row": row.row,
         "lastFix": int(bridges.last_fixes[row.row - 1]),
         "sentence": dp_step.narrate(row, result.variance_unit),
-        "entries": [with_fix(entry) for entry in dp_step.compressed_entries(trace, row)],
-        "runs": [with_fix(run) for run in dp_step.uncompressed_runs(trace, row)],
-        "curves": [
-            {"start": start, "variances": variances.tolist(), "information": information.tolist()}
-            for start, variances, information in curves
-        ],
-        "append": (
-            None
-            if row.appended is None
-            else {"start": row.appended, "information": row.append_information}
-        ),
+        "entries": [describe(entry) for entry in dp_step.compressed_entries(trace, row)],
+        "runs": [describe(run) for run in dp_step.uncompressed_runs(trace, row)],
+        "curves": [describe(curve) for curve in curves],
+        "comparedAt": row.compared_at,
+        "appendLine": None if row.appended is None else row.append_information,
         "best": (
             None
             if row.previous is None

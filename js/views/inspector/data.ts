@@ -24,9 +24,10 @@ export interface Summary {
   path: PathPayload;
 }
 
-interface Started {
+export interface Started {
   start: number;
   firstFix: number;
+  colour: string;
 }
 export interface Entry extends Started {
   low: number;
@@ -46,8 +47,9 @@ export interface Step {
   sentence: string;
   entries: Entry[];
   runs: Run[];
-  curves: { start: number; variances: number[]; information: number[] }[];
-  append: { start: number; information: number } | null;
+  curves: (Started & { variances: number[]; information: number[] })[];
+  comparedAt: number;
+  appendLine: number | null;
   best: { start: number; variance: number; information: number } | null;
   informationRange: Interval;
   path: PathPayload;
@@ -73,6 +75,7 @@ export interface Cells {
   highs: Float64Array;
   starts: Int32Array;
   firstFixes: Int32Array;
+  colours: Uint8Array;
   isNew: Uint8Array;
 }
 
@@ -85,16 +88,13 @@ export function readCells(payload: CellsPayload): Cells {
     highs: unpack(Float64Array, payload.highs),
     starts: unpack(Int32Array, payload.starts),
     firstFixes: unpack(Int32Array, payload.firstFixes),
+    colours: unpack(Uint8Array, payload.colours),
     isNew: unpack(Uint8Array, payload.isNew),
   };
 }
 
 export function readPath({ rows, variances }: PathPayload): Path {
   return { rows: unpack(Int32Array, rows), variances: unpack(Float64Array, variances) };
-}
-
-export function colourOf(summary: Summary, start: number): string {
-  return summary.palette[start % summary.palette.length];
 }
 
 /** A column reaches back to the row of the one before it. */

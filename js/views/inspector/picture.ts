@@ -3,12 +3,14 @@ import { drawAxes, MARGIN } from "../../lib/axes";
 import { type Interval, linearScale, logScale, type Scale } from "../../lib/scale";
 import { clamp, lastAtMost } from "../../lib/search";
 import type { Surface } from "../../lib/surface";
-import { type Cells, colourOf, columnAt, type Path, type Pointed, type Summary } from "./data";
+import { type Cells, columnAt, type Path, type Pointed, type Summary } from "./data";
 
 const STRONG = 0.8;
 const PALE = 0.22;
-/** Pixels a row from which it has borders, and from which a cell has room for its start. */
+const FAINT = 0.12;
+/** Pixels a row from which it has borders, tinted new cells, and room for its starts in figures. */
 const BORDERED = 9;
+const TINTED = 16;
 const LABELLED = 24;
 
 export interface Scene {
@@ -106,9 +108,9 @@ function drawCells({ context, theme }: Surface, { x, y }: Frame, scene: Scene): 
       if (height <= 0) continue;
       // In a narrow column, a start that has only just come says nothing by its colour.
       const isLit = pointed?.start === start;
-      const isPlain = cells.isNew[cell] && room < 3 && !isLit;
-      context.fillStyle = isPlain ? theme.muted : colourOf(summary, start);
-      const strength = cells.isNew[cell] ? PALE : STRONG;
+      const isPlain = cells.isNew[cell] && room < TINTED && !isLit;
+      context.fillStyle = isPlain ? theme.muted : summary.palette[cells.colours[cell]];
+      const strength = isPlain ? FAINT : cells.isNew[cell] ? PALE : STRONG;
       context.globalAlpha = !pointed ? strength : isLit ? strength + 0.2 : strength / 2;
       context.fillRect(left, top, width, Math.max(1, height - border));
       if (room >= Math.max(LABELLED, 7.5 * String(start).length) && height >= 14) {
@@ -138,14 +140,16 @@ function drawPath({ context, theme }: Surface, { x, y }: Frame, path: Path, dash
     context.lineTo(across(path.rows[segment]), height);
     context.lineTo(across(path.rows[segment + 1]), height);
   }
-  if (!isDense && !dash.length) {
+  // Seen from afar, a segment's own interval is hardly wider than the line.
+  const isFar = x.domain[1] - x.domain[0] > 4 * pixels;
+  if (!isDense && !isFar && !dash.length) {
     context.strokeStyle = theme.paper;
     context.lineWidth = 4;
     context.stroke();
   }
   context.setLineDash(dash);
   context.strokeStyle = theme.ink;
-  context.lineWidth = isDense ? 0.4 : 2;
+  context.lineWidth = isDense ? 0.4 : isFar ? 1 : 2;
   context.stroke();
   context.setLineDash([]);
 }

@@ -1,7 +1,7 @@
 /** The current row as Tables 3.2 and 3.1 have it, and its size in both. */
 import { type Child, html, swatch } from "../../lib/dom";
 import { formatNumber } from "../../lib/format";
-import { colourOf, type Pointed, pointedEntry, type Step, type Summary } from "./data";
+import { type Pointed, pointedEntry, type Started, type Step, type Summary } from "./data";
 
 const TENTHS = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
 
@@ -65,20 +65,21 @@ export class RowTables {
       const parts = cells.map((cell) => html("td", {}, ...[cell].flat()));
       return html("tr", { "data-start": start, onpointerenter }, ...parts);
     };
-    const named = (start: number) => [formatNumber(start, 9), swatch(colourOf(summary, start))];
+    const named = ({ start, colour }: Started) => [formatNumber(start, 9), swatch(colour)];
     const least = Math.min(...entries.map((entry) => entry.least));
     const intervals = entries.map((entry) => {
       const { start, high, fate } = entry;
-      const cells = [formatInterval(entry), named(start), formatInformation(entry.least), fate];
+      const cells = [formatInterval(entry), named(entry), formatInformation(entry.least), fate];
       const element = line(start, high, ...cells);
       element.classList.toggle("ts-title", start === best?.start && entry.least === least);
       return element;
     });
-    const samples = step.runs.flatMap(({ start, variance, information, size }) => {
+    const samples = step.runs.flatMap((run) => {
+      const { start, variance, information, size } = run;
       const lines = [
-        line(start, variance, formatNumber(variance), named(start), formatInformation(information)),
+        line(start, variance, formatNumber(variance), named(run), formatInformation(information)),
       ];
-      if (size > 1) lines.push(line(start, variance, `${size - 1} more`, named(start), "⋮"));
+      if (size > 1) lines.push(line(start, variance, `${size - 1} more`, named(run), "⋮"));
       lines[1]?.classList.add("ts-inspector-more");
       return lines;
     });
