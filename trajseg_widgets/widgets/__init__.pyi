@@ -7,7 +7,7 @@ from .inspector import TableInspector as TableInspector
 from .link import Link as Link
 from .matrix_view import MatrixView as MatrixView
 from .segment_table import SegmentTable as SegmentTable
-from .similarity_view import SimilarityView as SimilarityView
+from .similarity import SimilarityView as SimilarityView
 from .stability_diagram import StabilityDiagram as StabilityDiagram
 from .timeline import Timeline as Timeline
 from .track_map import TrackMap as TrackMap

@@ -21,7 +21,7 @@ from .workbench import Workbench
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from ..similarity_view import SimilarityView
+    from ..similarity import SimilarityView
 
 TABS = {"Criteria": "criteria", "Brownian bridge": "dbbmm", "Similarity": "similarity"}
 DATA, EXPORT, CODE = "Data", "Export", "Show as Python"

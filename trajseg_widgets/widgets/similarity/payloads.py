@@ -5,21 +5,21 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
-from ..display.palette import CATEGORIES, PINK, VIOLET, ramp
-from ..display.similarity import (
+from ...arrays import Floats
+from ...display.palette import CATEGORIES, PINK, VIOLET, ramp
+from ...display.similarity import (
     METRIC_TITLES,
     ROLE_COLOURS,
     SHADES,
     distance_unit,
     shades_of,
 )
-from ..display.similarity_pair import PairPicture, model_picture, plain_picture
-from ..parallel import Progress
-from ..similarity import Explanation, Metric, cluster_tracks, distance
-from ..trajectory import Trajectory
-from .payloads import pack
-from .similarity_subjects import Pair, Subjects
+from ...display.similarity_pair import PairPicture, model_picture, plain_picture
+from ...parallel import Progress
+from ...similarity import Explanation, Metric, cluster_tracks, distance
+from ...trajectory import Trajectory
+from ..payloads import pack
+from .subjects import Pair, Subjects
 
 MOST_MATRIX_TRACKS = 2_000
 
@@ -32,10 +32,12 @@ def scene_payload(subjects: Subjects) -> Payload:
     return {
         "noun": subjects.noun,
         "names": list(subjects.numbers),
+        "labels": [name.removeprefix(subjects.prefix) for name in subjects.numbers],
         "fixes": [len(track) for track in tracks],
         "ranges": list(subjects.ranges.values()),
         "paths": _pack_paths(subjects.ground.paths(tracks)),
         "axes": subjects.ground.axes._asdict(),
+        "lengthUnit": tracks[0].length_unit,
         "colours": {"roles": list(ROLE_COLOURS.values()), "pair": [PINK, VIOLET]},
     }
 

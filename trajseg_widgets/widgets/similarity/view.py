@@ -4,16 +4,18 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError
 from dataclasses import asdict
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import traitlets
 
-from ..segmentation import Segmentation
-from ..similarity import Clustering, Explanation, Metric, cluster_tracks
-from ..similarity.metric import HMM_METRICS, as_metric
-from ..similarity.requirements import Tracks, named_tracks
-from .similarity_payloads import (
+from ... import plots
+from ...segmentation import Segmentation
+from ...similarity import Clustering, Explanation, Metric, cluster_tracks
+from ...similarity.metric import HMM_METRICS, as_metric
+from ...similarity.requirements import Tracks, named_tracks
+from ..view import CustomView, Source
+from .payloads import (
     Payload,
     matrix_payload,
     metric_choices,
@@ -21,18 +23,20 @@ from .similarity_payloads import (
     scene_payload,
     shown_part,
 )
-from .similarity_subjects import Pair, Subjects
-from .view import CustomView, Source
+from .subjects import Pair, Subjects
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class SimilarityView(CustomView, bundle="similarity"):
     """Which of `tracks` resemble the query, and why (Porikli 2004, Figures 4 and 7).
 
-    `compare` is "tracks", or "segments" for those of `link.segmentation`, which is the default for
-    a single track. `query` is a name, and follows and sets `link.track` or `link.selected`. `pair`
-    names the two that are explained: None is the query and its nearest. In a mix, `pair_metric` is
-    the part that is drawn. `n_clusters=None` lets the silhouette choose. Nothing is computed until
-    the view is shown or a result is read.
+    `compare` is "tracks", or "segments" for those of `link.segmentation`. A single track opens on
+    its segments, by "hmm_speed". `query` is a name, and follows and sets `link.track` or
+    `link.selected`. `pair` names the two that are explained: None is the query and its nearest. In
+    a mix, `pair_metric` is the part that is drawn. `n_clusters=None` lets the silhouette choose.
+    Nothing is computed until the view is shown or a result is read.
     """
 
     tracks = traitlets.Any()
@@ -76,6 +80,9 @@ class SimilarityView(CustomView, bundle="similarity"):
             self._refresh, ["metric", "pair", "pair_metric", "n_clusters", "_shown", "active"]
         )
         self.tracks = tracks
+        if self.compare == "segments":
+            # A track's segments lie one after another, so position says little about them.
+            self.metric = "hmm_speed"
         self._send_options()
         self.follow(self._follow_link, "track", "segmentation", "selected")
         self.set_options(**traits)
@@ -101,6 +108,10 @@ class SimilarityView(CustomView, bundle="similarity"):
         """The four cross-fitness terms of the pair on screen, under an HMM metric."""
         part = shown_part(self.metric, self.pair_metric)
         return self._current().collection.explain(*self._pair(), part)
+
+    def plot(self) -> "Figure":
+        """The ranking on screen as a static figure."""
+        return plots.plot_ranking(self._query(), self._current().collection, self.metric)
 
     def to_python(self, segmentation: str = "segmentation") -> str:
         """Code for what is on screen, given `tracks`, or the variable named for a segmentation."""

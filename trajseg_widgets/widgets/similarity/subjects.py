@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..display.similarity import (
+from ...display.similarity import (
     Ground,
 )
-from ..segmentation import GAP, Segmentation
-from ..similarity import TrackCollection
-from ..trajectory import Trajectory
-from .link import Link
+from ...segmentation import GAP, Segmentation
+from ...similarity import TrackCollection
+from ...trajectory import Trajectory
+from ..link import Link
 
 MOST_TRACKS = 20_000
 
@@ -24,6 +24,8 @@ class Subjects:
 
     def __init__(self, source: Mapping[str, Trajectory] | Segmentation) -> None:
         self.source = source
+        # What all segments' names begin with, which labels can do without.
+        self.prefix = f"{source.track.name} " if isinstance(source, Segmentation) else ""
         self.noun = "segments" if isinstance(source, Segmentation) else "tracks"
 
     @cached_property

@@ -1,0 +1,5 @@
+"""The similarity view."""
+
+from .view import SimilarityView
+
+__all__ = ["SimilarityView"]
