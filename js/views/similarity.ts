@@ -1,4 +1,4 @@
-/** The browser's side of widgets/similarity_view.py. */
+/** The browser's side of widgets/similarity/view.py. */
 import { html } from "../lib/dom";
 import { save } from "../lib/model";
 import { defineView } from "../lib/view";

@@ -119,6 +119,9 @@ def test_the_matrix_selects_a_pair_whose_terms_are_shown(notebook):
     notebook.until("len(view.clustering) == len(view._matrix['medoids']) == 4")
     choose(out, "States", "2")
     expect(out.get_by_role("img", name="2 states of")).to_have_count(2)
+    out.get_by_role("spinbutton", name="Location error").fill("2.5")
+    notebook.page.keyboard.press("Enter")
+    notebook.until("view.metric == ts.similarity.Metric(states=2, location_error=2.5)")
 
 
 def test_the_mix_is_weighed_without_refitting(notebook):
@@ -185,7 +188,8 @@ def test_one_track_compares_its_segments_and_selects_them(notebook):
     listed(out).first.dblclick()
     expect(pair_names(out).first).to_have_text(nearest)
     first, last = notebook.value("link.selected")
-    assert last - first + 1 == notebook.value(f"len(result.segments()[{nearest!r}])")
+    assert last - first + 1 == notebook.value("len(result.segments()[view.query])")
+    assert notebook.value("view.query").endswith(nearest)
     notebook.run("link.selected = tuple(result.breakpoints[1:3])")
     expect(pair_names(out).first).to_contain_text("#1 ")
     notebook.screenshot("similarity-segments")
@@ -193,6 +197,22 @@ def test_one_track_compares_its_segments_and_selects_them(notebook):
     expect(out.get_by_role("alert")).to_contain_text("at least two tracks")
     choose(out, "Compare", "segments")
     expect(out.get_by_role("alert")).to_be_hidden()
+
+
+def test_the_explorer_shares_its_individual_with_the_view(notebook):
+    out = notebook.show(
+        f"{LOBBY}\nexplorer = ts.explore(tracks, tab='similarity')\n"
+        "view = explorer.similarity\nexplorer"
+    )
+    settle(notebook)
+    nearest = listed(out).first.inner_text()
+    listed(out).first.dblclick()
+    notebook.until(f"explorer.individual == view.query == {nearest!r}")
+    choose(out, "Compare", "segments")
+    expect(listed(out).first).to_contain_text("#")
+    settle(notebook)
+    notebook.screenshot("similarity-explorer")
+    notebook.run("explorer.close()")
 
 
 def test_nothing_is_computed_in_a_hidden_tab(notebook):

@@ -148,7 +148,26 @@ def test_awkward_tracks_give_finite_distances(options):
     assert not np.diag(matrix).any()
 
 
-def test_a_location_error_brings_a_stationary_track_within_reach():
+@pytest.mark.parametrize("per_observation", [True, False])
+@pytest.mark.parametrize("metric", ["hmm_position", "hmm_speed"])
+def test_a_stationary_track_takes_the_others_blur(metric, per_observation):
+    def measure(compare, unit):
+        pair = planar(np.full((25, 2), 7.0 * unit)), planar(walk(0) * unit)
+        return compare(*pair, metric, per_observation=per_observation)
+
+    apart = measure(ts.distance, 1)
+    assert apart == pytest.approx(measure(explain_distance, 1).distance)
+    assert apart < 1e7
+    if per_observation:
+        assert apart == pytest.approx(measure(ts.distance, 1000))
+
+
+def test_a_model_is_no_sharper_than_the_rounding_of_its_track():
+    standing = np.random.default_rng(0).integers(2, size=(60, 2)) + 100
+    assert fit_track(planar(standing)).blur == 0.5
+
+
+def test_a_location_error_gives_stationary_tracks_a_scale():
     still, near, far = (planar(np.full((30, 2), x)) for x in (0.0, 1.0, 2.0))
     assert ts.distance(still, near, location_error=1) == pytest.approx(2)
     assert ts.distance(still, far, location_error=1) == pytest.approx(8)
@@ -176,6 +195,7 @@ def test_each_model_is_fitted_once(monkeypatch):
     tracks.rank("w0")
     tracks.distance_matrix("hmm_mixed")
     tracks.rank("w1", Metric("hmm_mixed", weights=(1, 2, 3)))
+    tracks.rank("w1", Metric("hmm_speed", resample=100, location_error=3))
     tracks.explain("w1", "w2", "hmm_speed")
     assert len(fitted) == len(set(fitted)) == 12
 

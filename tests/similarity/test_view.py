@@ -50,9 +50,10 @@ def test_segments_follow_the_link(stages):
     link.segmentation = stages
     link.selected = (stages.breakpoints[2], stages.breakpoints[2] + 1)
     assert (drawn(view).query, view.problem) == (stages.segment(2).name, "")
+    assert view.plot().axes[0].get_legend().get_texts()[0].get_text() == f"query: {view.query}"
     names = {"ts": ts, "result": stages}
     exec(view.to_python("result"), names)
-    pd.testing.assert_frame_equal(names["ranking"], ts.rank_similar(2, stages))
+    pd.testing.assert_frame_equal(names["ranking"], ts.rank_similar(2, stages, "hmm_speed"))
 
 
 def test_a_hidden_view_catches_up_and_keeps_the_links_own_copy():
@@ -118,7 +119,7 @@ def test_the_figure_names_the_most_and_least_similar(tmp_path):
     legend = [text.get_text() for text in figure.axes[0].get_legend().get_texts()]
     assert legend == ["query: w0", "most similar: $a_{$", f"least similar: {order[-1]}"]
     labels = [label.get_text() for label in figure.axes[1].get_yticklabels()]
-    assert labels == [f"1. {order[0]}", f"2. {order[1]}", f"6. {order[-1]}"]
+    assert labels == [f"1) {order[0]}", f"2) {order[1]}", f"6) {order[-1]}"]
     figure.savefig(tmp_path / "ranking.svg")
     ax = Page().add_subplot()
     assert plot_ranking("w0", tracks, ax=ax).axes == [ax]

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
@@ -38,20 +39,20 @@ def plot_ranking(
     distances = collection.rank(query, metric)["distance"]
     if distances.empty:
         raise ValueError("A ranking needs a track besides the query.")
-    query = collection.find(query)
-    unit = distance_unit(metric, query, distances.to_numpy())
+    track = collection.find(query)
+    unit = distance_unit(metric, track, distances.to_numpy())
 
     bars = None
     if ax is None and count:
         ax, bars = Page((8.5, 4.2)).subplots(1, 2, width_ratios=(5, 2))
     figure, ax = figure_and_axes(ax, (5.5, 4.8))
-    listed = [query, *collection.tracks.values()]
+    listed = [track, *collection.tracks.values()]
     ground = Ground.under(listed)
     query_path, *others = ground.paths(listed)
     paths = dict(zip(collection.tracks, others, strict=True))
     faintness = float(np.clip(4 / np.sqrt(len(others)), 0.15, 0.5))
     ax.add_collection(LineCollection(others, colors=GREY, linewidths=0.6, alpha=faintness))
-    _highlight(ax, query_path, "query", query.name, layer=5)
+    _highlight(ax, query_path, "query", query if isinstance(query, str) else track.name, layer=5)
     ends = {"most similar": distances.index[0], "least similar": distances.index[-1]}
     for role, name in list(ends.items())[: len(distances)]:
         _highlight(ax, paths[name], role, str(name), layer=4)
@@ -77,12 +78,12 @@ def _highlight(ax: Axes, path: Floats, role: str, name: str, layer: int) -> None
         ax.annotate("", tuple(path[-1]), tuple(path[away[-1]]), arrowprops=arrow, zorder=layer)
 
 
-def _list_distances(ax: Axes, distances: Any, ranks: list[int]) -> None:
+def _list_distances(ax: Axes, distances: pd.Series, ranks: list[int]) -> None:
     colours = [GREY] * len(ranks)
     colours[-1], colours[0] = ROLE_COLOURS["least similar"], ROLE_COLOURS["most similar"]
     rows = range(len(ranks))
     ax.scatter(distances, rows, c=colours, zorder=3)
-    labels = [f"{rank + 1}. {name}" for rank, name in zip(ranks, distances.index, strict=True)]
+    labels = [f"{rank + 1}) {name}" for rank, name in zip(ranks, distances.index, strict=True)]
     ax.set_yticks(rows, labels, fontsize=8)
     ax.set_ylim(len(ranks) - 0.5, -0.5)
     ax.grid(axis="y")

@@ -95,7 +95,7 @@ def _natural_count(ranks: Floats, tree: Floats, order: Ints) -> int:
     def merit(count: int) -> tuple[bool, float]:
         labels = _cut(tree, order, count)
         second_largest = np.sort(np.bincount(labels))[-2]
-        return second_largest >= _SMALLEST_SHARE * len(labels), _silhouette(ranks, labels)
+        return second_largest >= max(2, _SMALLEST_SHARE * len(labels)), _silhouette(ranks, labels)
 
     counts = range(2, min(len(order) - 1, MOST_AUTOMATIC_CLUSTERS) + 1)
     return max(counts, key=merit, default=1)

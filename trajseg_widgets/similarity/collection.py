@@ -79,6 +79,7 @@ class TrackCollection:
         tracks = [self.find(a), self.find(b)]
         (part,) = checked_parts(metric, tracks)
         first, second = (self._description(track, part) for track in tracks)
+        first, second = first.beside(second), second.beside(first)
         return Explanation(
             Side(tracks[0], first, second.model, metric.per_observation),
             Side(tracks[1], second, first.model, metric.per_observation),

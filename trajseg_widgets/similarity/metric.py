@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
-from typing import Any, Self, TypeAlias
+from typing import Any, TypeAlias
 
 from ..checks import check_choice, check_count, check_non_negative, check_number
 from ..trajectory import Trajectory
@@ -15,6 +15,22 @@ HMM_METRICS = ("hmm_position", "hmm_orientation", "hmm_speed")
 HISTOGRAM_FEATURES = ("location", "speed", "orientation", "size", "aspect_ratio")
 HISTOGRAM_METRICS = tuple(f"{feature}_histogram" for feature in HISTOGRAM_FEATURES)
 METRICS = (*HMM_METRICS, "hmm_mixed", *CONVENTIONAL_METRICS, *HISTOGRAM_METRICS)
+
+_HMM_OPTIONS = (
+    "states",
+    "mixtures",
+    "covariance",
+    "per_observation",
+    "max_iterations",
+    "tolerance",
+    "seed",
+)
+_OPTIONS = {
+    "hmm_position": (*_HMM_OPTIONS, "position_blur", "location_error"),
+    "hmm_orientation": (*_HMM_OPTIONS, "orientation_blur"),
+    "hmm_speed": (*_HMM_OPTIONS, "speed_blur"),
+    **dict.fromkeys(CONVENTIONAL_METRICS, ("norm", "resample", "max_shift")),
+}
 
 BLUR_RANGE = (1e-4, 1e3)
 MAX_RESAMPLED_FIXES = 1_000_000
@@ -31,7 +47,6 @@ class Metric:
     - A blur is the least standard deviation of a Gaussian: a share of the track's spread for
       position, radians for orientation, and a share of the root mean square for speed.
     - `location_error` is a further least standard deviation of position, in the tracks' own unit.
-      Without it a track that hardly moves has a very sharp model, and is far from all others.
     - `per_observation=False` gives the paper's totals, under which long tracks are far from all.
     - `weights` are those of position, orientation and speed in "hmm_mixed", a weighted mean.
 
@@ -95,16 +110,19 @@ class Metric:
         """What an HMM or histogram metric looks at, such as "speed"."""
         return self.name.removeprefix("hmm_").removesuffix("_histogram")
 
-    def parts(self) -> dict[Self, float]:
-        """The unmixed metrics of which this is the weighted mean, with their shares."""
-        if self.name != "hmm_mixed":
-            unweighted = self.weights == Metric.weights
-            return {self if unweighted else replace(self, weights=Metric.weights): 1.0}
-        return {
-            replace(self, name=name, weights=Metric.weights): weight / sum(self.weights)
-            for name, weight in zip(HMM_METRICS, self.weights, strict=True)
-            if weight > 0
-        }
+    def parts(self) -> dict["Metric", float]:
+        """The unmixed metrics of which this is the weighted mean, with their shares.
+
+        Each keeps only the options that bear on it, so that changing another refits nothing.
+        """
+        weights = {self.name: 1.0}
+        if self.name == "hmm_mixed":
+            weights = dict(zip(HMM_METRICS, self.weights, strict=True))
+        total = sum(weights.values())
+        return {self._only(name): weight / total for name, weight in weights.items() if weight}
+
+    def _only(self, name: str) -> "Metric":
+        return Metric(name, **{option: getattr(self, option) for option in _OPTIONS.get(name, ())})
 
     def __repr__(self) -> str:
         changed = (

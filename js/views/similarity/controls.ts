@@ -50,7 +50,25 @@ export function controls(shared: Shared, status: HTMLElement): HTMLElement[] {
     return name === "area" ? [resampling] : [norms, resampling];
   };
 
-  // The sliders outlive each change, so that a drag isn't cut short.
+  // These inputs outlive each change, so that neither typing nor a drag is cut short.
+  const onchange = () => set({ location_error: error.valueAsNumber || 0 });
+  const error = html("input", {
+    type: "number",
+    min: 0,
+    step: "any",
+    "aria-label": "Location error",
+    onchange,
+  });
+  // JupyterLab cancels Enter, which would otherwise commit the field.
+  error.addEventListener("keydown", (event) => event.key === "Enter" && onchange());
+  const errorUnit = html("span");
+  const errorField = html(
+    "label",
+    { class: "ts-field ts-sim-error", title: "No Gaussian of position is narrower than this." },
+    "Location error",
+    error,
+    errorUnit,
+  );
   const sliders = FEATURES.map((feature, place) => {
     const oninput = () =>
       set({
@@ -72,18 +90,22 @@ export function controls(shared: Shared, status: HTMLElement): HTMLElement[] {
   };
 
   watch(["compare", "query", "_scene"], () => {
-    const names = shared.results?.scene.names ?? [];
+    const { names = [], labels = [] } = model.get("_scene") ?? {};
     const query = model.get("query") ?? "";
+    const queries = offer(names, query).map(([name], at): [string, string] => [
+      name,
+      labels[at] ?? name,
+    ]);
     replace(main, [
       choice("Compare", offer(["tracks", "segments"], "tracks"), model.get("compare"), (value) =>
         save(model, { compare: value as State["compare"] }),
       ),
-      choice("Query", offer(names, query), query, (value) => save(model, { query: value })),
+      choice("Query", queries, query, (value) => save(model, { query: value })),
     ]);
   });
 
   let shown = "";
-  watch(["_options", "_metrics"], () => {
+  watch(["_options", "_metrics", "_scene"], () => {
     const options = model.get("_options");
     const { name, weights } = options;
     const total = weights.reduce((sum, weight) => sum + weight) || 1;
@@ -93,7 +115,13 @@ export function controls(shared: Shared, status: HTMLElement): HTMLElement[] {
       input.valueAsNumber = weights[place];
       share.value = `${Math.round((100 * weights[place]) / total)}%`;
     });
-    const wanted = JSON.stringify([{ ...options, weights: null }, model.get("_metrics")]);
+    errorField.hidden = !["hmm_position", "hmm_mixed"].includes(name);
+    if (document.activeElement !== error) error.valueAsNumber = options.location_error;
+    errorUnit.textContent = model.get("_scene")?.lengthUnit ?? "";
+    const wanted = JSON.stringify([
+      { ...options, weights: null, location_error: null },
+      model.get("_metrics"),
+    ]);
     if (wanted === shown) return;
     shown = wanted;
     replace(fields, [
@@ -103,5 +131,9 @@ export function controls(shared: Shared, status: HTMLElement): HTMLElement[] {
     ]);
   });
 
-  return [html("div", { class: "ts-row ts-sim-head" }, main, status), fields, mix];
+  return [
+    html("div", { class: "ts-row ts-sim-head" }, main, status),
+    html("div", { class: "ts-row" }, fields, errorField),
+    mix,
+  ];
 }

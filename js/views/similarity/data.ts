@@ -1,4 +1,4 @@
-/** What widgets/similarity_view.py and similarity_payloads.py send. */
+/** What widgets/similarity/view.py and payloads.py send. */
 import type { FixRange } from "../../lib/data";
 import { unpack } from "../../lib/model";
 
@@ -20,10 +20,12 @@ export interface Axes {
 export interface Scene {
   noun: "tracks" | "segments";
   names: string[];
+  labels: string[];
   fixes: number[];
   ranges: FixRange[];
   paths: PackedPaths;
   axes: Axes;
+  lengthUnit: string;
   colours: { roles: string[]; pair: string[] };
 }
 
@@ -79,6 +81,7 @@ export interface Options {
   states: number | "auto";
   mixtures: number;
   covariance: string;
+  location_error: number;
   weights: number[];
   norm: string;
   resample: number | null;

@@ -15,11 +15,16 @@ export function mapPanel(shared: Shared): HTMLElement {
   const drawAll = (surface: Surface) => {
     const paths = shared.results?.paths ?? [];
     const matrix = byCluster ? model.get("_matrix") : null;
-    const faint = Math.min(0.55, Math.max(0.16, 3.5 / Math.sqrt(paths.length)));
-    surface.context.globalAlpha = matrix ? 1.7 * faint : faint;
+    const faint = Math.min(0.7, Math.max(0.16, 3.5 / Math.sqrt(paths.length)));
+    surface.context.globalAlpha = matrix ? Math.min(1, 1.7 * faint) : faint;
     paths.forEach((path, track) => {
       const colour = matrix?.palette[matrix.clusters[track] % matrix.palette.length];
-      plane.stroke(surface, path, colour ?? surface.theme.muted, path.length > 4 ? 1 : 2);
+      // A dot at the start shows the direction, and keeps a track that hardly moves in sight.
+      plane.stroke(surface, path, colour ?? surface.theme.muted, 1);
+      surface.context.fillStyle = colour ?? surface.theme.muted;
+      surface.context.beginPath();
+      surface.context.arc(plane.x(path[0]), plane.y(path[1]), 2.2, 0, 2 * Math.PI);
+      surface.context.fill();
     });
   };
 
@@ -37,7 +42,10 @@ export function mapPanel(shared: Shared): HTMLElement {
         plane.arrow(surface, paths[track], colourOf(results, track) as string, 2.5);
       }
     }
-    for (const track of shared.lit) plane.arrow(surface, paths[track], surface.theme.ink, 1.5);
+    for (const track of shared.lit) {
+      const colour = matrix ? undefined : colourOf(results, track);
+      plane.arrow(surface, paths[track], colour ?? surface.theme.ink, colour ? 4 : 2);
+    }
   };
 
   const nearest = (at: Point): number | null => {
@@ -93,15 +101,15 @@ export function mapPanel(shared: Shared): HTMLElement {
     const { results } = shared;
     clusters.ariaPressed = String(byCluster);
     if (!results) return;
-    const { names, noun, colours } = results.scene;
+    const { noun, colours } = results.scene;
     const entry = (track: number, role: number) =>
-      html("span", {}, swatch(colours.roles[role]), ROLES[role], nameTag(names[track]));
+      html("span", {}, swatch(colours.roles[role]), ROLES[role], nameTag(results.scene, track));
     key.replaceChildren(
       ...(byCluster
         ? ["Coloured as in the matrix, with each cluster's medoid in bold"]
         : cast(results.ranking).map(entry)),
     );
-    help.textContent = `Click a ${noun.slice(0, -1)} to make it the query. Ctrl+wheel zooms; drag pans.`;
+    help.textContent = `Click a ${noun.slice(0, -1)} to query it. Ctrl+wheel zooms.`;
   };
 
   watch(["_scene"], () => {

@@ -1,12 +1,11 @@
 /** The distance matrix in the order of its clusters. A cell chooses a pair. */
 import { choice, html, swatch, Tooltip } from "../../lib/dom";
-import { formatNumber } from "../../lib/format";
 import { save, unpack } from "../../lib/model";
 import { onGestures, onKeys, type Point } from "../../lib/pointer";
 import { type Interval, linearScale, panned, zoomed } from "../../lib/scale";
 import { Surface } from "../../lib/surface";
 import type { Matrix } from "./data";
-import { panel, quantity, type Shared } from "./shared";
+import { brief, panel, quantity, type Shared } from "./shared";
 
 /** The width of the clusters' coloured strips, with the space beside them. */
 const STRIP = 10;
@@ -154,7 +153,7 @@ export function matrixPanel(shared: Shared): HTMLElement {
     const middle = ramp.length / 2;
     const [low, high] = [half(ramp.slice(0, middle)), half(ramp.slice(middle))];
     const largest = quantity(levels[levels.length - 1], unit);
-    key.append(html("span", {}, "0", low, formatNumber(levels[middle]), high, largest));
+    key.append(html("span", {}, "0", low, brief(levels[middle]), high, largest));
   });
   watch(["_matrix", "n_clusters"], () => {
     const asked = model.get("n_clusters");

@@ -3,6 +3,7 @@ import { button, html, svg } from "../../lib/dom";
 import { formatNumber } from "../../lib/format";
 import { type Model, save } from "../../lib/model";
 import type { Models, State } from "./data";
+import { brief } from "./shared";
 
 const SPACING = 62;
 const RADIUS = 9;
@@ -10,7 +11,8 @@ const RADIUS = 9;
 function chain(stays: number[], colour: string, name: string): SVGElement {
   const text = (x: number, y: number, content: string, fill = "currentColor") =>
     svg("text", { x, y, fill, "text-anchor": "middle" }, content);
-  const probability = (value: number) => formatNumber(value, value > 0.99 && value < 1 ? 4 : 2);
+  const probability = (value: number) =>
+    formatNumber(value, value > 0.99 ? 4 : value > 0.9 ? 3 : 2);
   const parts = stays.flatMap((stay, state) => {
     const x = 36 + state * SPACING;
     const tip = x + SPACING - RADIUS - 1;
@@ -36,7 +38,7 @@ function chain(stays: number[], colour: string, name: string): SVGElement {
 }
 
 function termsTable({ terms }: Models): HTMLElement {
-  const cell = (value: number) => html("td", {}, formatNumber(value));
+  const cell = (value: number) => html("td", {}, brief(value));
   const heads = ["", "model A", "model B"].map((text) => html("th", {}, text));
   const rows = terms.map((row, side) =>
     html("tr", {}, html("th", {}, `track ${"AB"[side]}`), ...row.map(cell)),
@@ -54,12 +56,12 @@ export function modelDetails(
   const part = ([name, share, distance]: Models["parts"][number]) => {
     const feature = name.replace("hmm_", "");
     const element = button(feature, () => save(model, { pair_metric: name }), `Show ${feature}`);
-    element.append(html("span", {}, `${formatNumber(share, 2)} × ${formatNumber(distance)}`));
+    element.append(html("span", {}, `${formatNumber(share, 2)} × ${brief(distance)}`));
     element.ariaPressed = String(name === metric);
     return element;
   };
-  const losses = terms.map((row, side) => formatNumber(row[side] - row[1 - side]));
-  const total = formatNumber(parts.find(([name]) => name === metric)?.[2] ?? Number.NaN);
+  const losses = terms.map((row, side) => brief(row[side] - row[1 - side]));
+  const total = brief(parts.find(([name]) => name === metric)?.[2] ?? Number.NaN);
   const unfinished = [..."AB"].filter((_, side) => !models.converged[side]);
   const help = (text: string) => html("div", { class: "ts-help" }, text);
   return [

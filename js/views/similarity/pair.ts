@@ -1,6 +1,7 @@
 /** One pair as the metric sees it: for an HMM, both models over their observations. */
 import { html, swatch } from "../../lib/dom";
 import { unpack } from "../../lib/model";
+import type { Point } from "../../lib/pointer";
 import type { Surface } from "../../lib/surface";
 import { type Half, type Path, readPaths } from "./data";
 import { modelDetails } from "./models";
@@ -9,6 +10,18 @@ import { colourOf, nameTag, panel, quantity, type Shared } from "./shared";
 
 /** A Gaussian with less weight than this plays no part, and isn't drawn. */
 const LEAST_WEIGHT = 0.005;
+
+const BADGE_RADIUS = 8;
+
+/** The first place on a spiral out from (x, y) that is clear of the others. */
+function freePlace(x: number, y: number, others: Point[]): Point {
+  for (let turn = 0; ; turn += 0.5) {
+    const at = { x: x + 2 * turn * Math.cos(turn), y: y + 2 * turn * Math.sin(turn) };
+    const overlaps = (other: Point) =>
+      Math.hypot(other.x - at.x, other.y - at.y) < 2 * BADGE_RADIUS;
+    if (!others.some(overlaps)) return at;
+  }
+}
 
 export function pairPanel(shared: Shared): HTMLElement {
   const { model, signal, watch } = shared.view;
@@ -24,7 +37,7 @@ export function pairPanel(shared: Shared): HTMLElement {
       if (half.weights[gaussian] < LEAST_WEIGHT) return;
       context.globalAlpha = 0.7;
       plane.stroke(surface, outline, colour, 1);
-      context.globalAlpha = 0.05 + 0.2 * half.weights[gaussian];
+      context.globalAlpha = 0.02 + 0.12 * half.weights[gaussian];
       context.fillStyle = colour;
       context.fill();
     });
@@ -53,8 +66,8 @@ export function pairPanel(shared: Shared): HTMLElement {
     context.stroke();
   };
 
-  /** Each state's number beside its heaviest Gaussian: above for A, below for B. */
-  const drawStates = ({ context, theme }: Surface, half: Half, colour: string, offset: number) => {
+  /** Each state's number on its heaviest Gaussian, or as near as the numbers `placed` allow. */
+  const drawStates = ({ context, theme }: Surface, half: Half, colour: string, placed: Point[]) => {
     const outlines = readPaths(half.outlines);
     [context.textAlign, context.textBaseline] = ["center", "middle"];
     context.font = `bold ${theme.font}`;
@@ -62,10 +75,14 @@ export function pairPanel(shared: Shared): HTMLElement {
       const weights = half.weights.map((weight, at) => (half.states[at] === state ? weight : -1));
       const outline = outlines[weights.indexOf(Math.max(...weights))];
       const opposite = (outline.length - 2) / 2;
-      const x = plane.x((outline[0] + outline[opposite]) / 2) + offset;
-      const y = plane.y((outline[1] + outline[opposite + 1]) / 2) + offset;
+      const { x, y } = freePlace(
+        plane.x((outline[0] + outline[opposite]) / 2),
+        plane.y((outline[1] + outline[opposite + 1]) / 2),
+        placed,
+      );
+      placed.push({ x, y });
       context.beginPath();
-      context.arc(x, y, 8, 0, 2 * Math.PI);
+      context.arc(x, y, BADGE_RADIUS, 0, 2 * Math.PI);
       context.fillStyle = colour;
       context.fill();
       context.fillStyle = "#fff";
@@ -85,11 +102,12 @@ export function pairPanel(shared: Shared): HTMLElement {
     context.globalAlpha = 0.5;
     for (const guide of readPaths(picture.guides)) plane.stroke(surface, guide, theme.muted, 1);
     context.globalAlpha = 1;
+    const placed: Point[] = [];
     const layers = [
       (half: Half, side: number) => drawGaussians(surface, half, colours[side]),
       (half: Half, side: number) => drawPoints(surface, half, colours[side], picture.style),
       (half: Half) => drawWorst(surface, half),
-      (half: Half, side: number) => drawStates(surface, half, colours[side], side ? 9 : -9),
+      (half: Half, side: number) => drawStates(surface, half, colours[side], placed),
     ];
     for (const layer of layers) picture.halves.forEach(layer);
   };
@@ -106,7 +124,7 @@ export function pairPanel(shared: Shared): HTMLElement {
     const { picture, pair, models, unit } = results.ranking;
     colours = pair.map((track) => colourOf(results, track) as string);
     const entry = (track: number, side: number) =>
-      html("span", {}, swatch(colours[side]), "AB"[side], nameTag(results.scene.names[track]));
+      html("span", {}, swatch(colours[side]), "AB"[side], nameTag(results.scene, track));
     key.replaceChildren(...pair.map(entry));
     apart.textContent = quantity(results.ranking.apart, unit);
     caption.textContent = picture.caption;

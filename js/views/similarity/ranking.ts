@@ -5,15 +5,21 @@ import { unpack } from "../../lib/model";
 import { onKeys } from "../../lib/pointer";
 import type { Path } from "./data";
 import { boundsOf } from "./plane";
-import { colourOf, nameTag, panel, type Results, type Shared } from "./shared";
+import { brief, colourOf, nameTag, panel, type Results, type Shared } from "./shared";
 
+const BLIND_TO_PLACE = /speed|orientation|size|aspect|aligned/;
 const PAGE_SIZE = 7;
 const THUMBNAIL = [60, 38];
 const THUMBNAIL_POINTS = 150;
 
-/** A track beside the faint query, framed so that both fit. */
-function thumbnail({ paths, ranking, scene }: Results, track: number, colour: string): SVGElement {
-  const bounds = boundsOf([paths[track], paths[ranking.query]]);
+/** A track that fills its frame: alone, or `inPlace` beside the faint query. */
+function thumbnail(
+  { paths, ranking, scene }: Results,
+  track: number,
+  colour: string,
+  inPlace: boolean,
+): SVGElement {
+  const bounds = boundsOf(inPlace ? [paths[track], paths[ranking.query]] : [paths[track]]);
   const perPixel = Math.max(...bounds.map(([a, b], axis) => (b - a) / (THUMBNAIL[axis] - 8))) || 1;
   const pixel = (path: Path, at: number) =>
     bounds.map(([low, high], axis) => {
@@ -37,7 +43,7 @@ function thumbnail({ paths, ranking, scene }: Results, track: number, colour: st
   return svg(
     "svg",
     { width: THUMBNAIL[0], height: THUMBNAIL[1], "aria-hidden": "true" },
-    line(paths[ranking.query], scene.colours.roles[0], 0.4),
+    inPlace && line(paths[ranking.query], scene.colours.roles[0], 0.4),
     line(paths[track], colour, 1),
   );
 }
@@ -57,6 +63,7 @@ export function rankingPanel(shared: Shared): HTMLElement {
   const row = (results: Results, distances: Float64Array, place: number) => {
     const { order, query, pair } = results.ranking;
     const track = order[place];
+    const inPlace = !BLIND_TO_PLACE.test(shared.view.model.get("_options").name);
     const explain = () => shared.setPair(query, track);
     const focus = (sibling: Element | null) => (sibling as HTMLElement | null)?.focus();
     const element = html(
@@ -72,9 +79,9 @@ export function rankingPanel(shared: Shared): HTMLElement {
         onpointerleave: () => shared.light([]),
       },
       html("span", { class: "ts-sim-rank" }, formatNumber(place + 1)),
-      thumbnail(results, track, colourOf(results, track) ?? "currentColor"),
-      nameTag(results.scene.names[track]),
-      html("span", { class: "ts-sim-number" }, formatNumber(distances[place])),
+      thumbnail(results, track, colourOf(results, track) ?? "currentColor", inPlace),
+      nameTag(results.scene, track),
+      html("span", { class: "ts-sim-number" }, brief(distances[place])),
     );
     onKeys(element, {
       " ": explain,

@@ -63,13 +63,25 @@ export function colourOf({ scene, ranking }: Results, track: number): string | u
   return roles[cast(ranking).indexOf(track)] ?? pair[ranking.pair.indexOf(track)];
 }
 
+const COMPACT = new Intl.NumberFormat("en-US", {
+  notation: "compact",
+  maximumSignificantDigits: 3,
+});
+
+/** Distances run into the billions, where all their digits would crowd out the names. */
+export function brief(value: number): string {
+  return Math.abs(value) >= 1e5 && Math.abs(value) < 1e12
+    ? COMPACT.format(value)
+    : formatNumber(value);
+}
+
 export function quantity(value: number, unit: string): string {
-  return `${formatNumber(value)} ${unit}`.trim();
+  return `${brief(value)} ${unit}`.trim();
 }
 
 /** A name that is cut short where there is no room, and whole in its tooltip. */
-export function nameTag(name: string): HTMLElement {
-  return html("span", { class: "ts-sim-name", title: name }, name);
+export function nameTag({ names, labels }: Scene, track: number): HTMLElement {
+  return html("span", { class: "ts-sim-name", title: names[track] }, labels[track]);
 }
 
 export function panel(name: string, ...children: HTMLElement[]): HTMLElement {
