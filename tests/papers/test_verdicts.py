@@ -1,0 +1,64 @@
+"""The verdicts on the papers are complete, and are those that docs/papers.md shows."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+THESIS_FIGURES = {1: 2, 2: 16, 3: 10}
+NUMBERED = {
+    *(
+        f"Figure {chapter}.{i + 1}"
+        for chapter, count in THESIS_FIGURES.items()
+        for i in range(count)
+    ),
+    *(f"Porikli Figure {i + 1}" for i in range(7)),
+    *("Table 3.1", "Table 3.2", "Porikli Table 1"),
+}
+NEED_REAL_DATA = {
+    *(f"Figure {number}" for number in ("1.1", "1.2", "3.5", "3.9", "3.10")),
+    *(f"Figure 2.{number}" for number in range(12, 17)),
+    *("Table 3.1", "Table 3.2", "Porikli Figure 6", "Porikli Figure 7"),
+    *("§3.2", "§3.3.2, w", "Chapter 4, hierarchy"),
+}
+# In a process of its own, since the notebooks set matplotlib's style and define a criterion.
+PRINT_VERDICTS = """
+import json, summary
+print(json.dumps([vars(row.verdict) for row in summary.check_all()]))
+"""
+
+
+def verdicts_with(data):
+    environment = os.environ | {"TRAJSEG_DATA": str(data), "TRAJSEG_OFFLINE": "1"}
+    folder = ROOT / "notebooks" / "papers"
+    command = [sys.executable, "-c", PRINT_VERDICTS]
+    return json.loads(subprocess.check_output(command, cwd=folder, env=environment))
+
+
+def untimed(verdicts):
+    return {verdict["entry"]: verdict["outcome"] for verdict in verdicts if not verdict["timed"]}
+
+
+@pytest.fixture
+def documented():
+    page = (ROOT / "docs" / "papers.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| \[(.+?)\].* \| \*\*(.+)\*\* \| (.+) \|$", page, re.MULTILINE)
+    return {entry: outcome for entry, outcome, found in rows if not found.startswith("Timed")}
+
+
+def test_every_figure_and_table_has_a_verdict(documented):
+    assert {entry.partition(",")[0] for entry in documented} >= NUMBERED
+
+
+def test_the_page_shows_what_the_checks_find(documented, shared_data):
+    assert untimed(verdicts_with(shared_data)) == documented
+
+
+def test_without_real_data_its_claims_are_not_checked(documented, tmp_path):
+    unchecked = dict.fromkeys(NEED_REAL_DATA, "not checked")
+    assert untimed(verdicts_with(tmp_path)) == documented | unchecked
