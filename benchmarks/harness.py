@@ -15,12 +15,14 @@ class Operation:
 
     `prepare` gets a track of some shape and size, does the set-up, and returns the work to time.
     `largest` is the most fixes to try, and `near_linear` is whether the docs promise that.
+    Work that can't depend on the shape, such as reading a file, turns `every_shape` off.
     """
 
     name: str
     prepare: Callable[[Trajectory], Work]
     largest: int = 1_000_000
     near_linear: bool = True
+    every_shape: bool = True
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Comparison:
     our_seconds: float
     peer_seconds: float
     goal: float
+    unit: str = "s"
 
     @property
     def ratio(self) -> float:

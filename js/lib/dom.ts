@@ -52,6 +52,13 @@ export function choice(
   return html("label", { class: "ts-field" }, label, select);
 }
 
+/** Replaces `parent`'s children. If one had the focus, the new one with its `aria-label` gets it. */
+export function rebuild(parent: Element, ...children: (Node | string)[]): void {
+  const label = parent.querySelector(":focus")?.ariaLabel;
+  parent.replaceChildren(...children);
+  if (label) parent.querySelector<HTMLElement>(`[aria-label="${CSS.escape(label)}"]`)?.focus();
+}
+
 export function swatch(colour: string): HTMLSpanElement {
   const element = html("span", { class: "ts-swatch" });
   element.style.background = colour;

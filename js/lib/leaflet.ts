@@ -14,11 +14,21 @@ export async function leafletBeside(
   while (!signal.aborted) {
     for (const view of await Promise.all(Object.values(model.views))) {
       if (view.obj && el.isConnected && el.parentElement?.contains(view.el)) {
-        // ipyleaflet would send each of these to the kernel.
-        return view.obj.off("mousemove mouseover mouseout");
+        return tame(view.obj, signal);
       }
     }
     await new Promise((resume) => setTimeout(resume, 30));
   }
   return null;
+}
+
+function tame(map: LeafletMap, signal: AbortSignal): LeafletMap {
+  map.getContainer().dataset.lmSuppressShortcuts = "true";
+  // ipyleaflet leaves a removed view's map listening to the window, and then reports no bounds.
+  signal.addEventListener("abort", () => {
+    map.off("moveend zoomend");
+    setTimeout(() => map.remove());
+  });
+  // ipyleaflet would send each of these to the kernel.
+  return map.off("mousemove mouseover mouseout");
 }

@@ -31,7 +31,10 @@ export function defineView<State>(render: (context: ViewContext<State>) => void 
       // MathJax would typeset a name that holds dollar signs.
       el.classList.add("trajseg", "mathjax_ignore");
       // Notebook 7 and JupyterLab would take the view's keys as their own shortcuts.
-      el.dataset.lmSuppressShortcuts = "true";
+      el.addEventListener("keydown", (event) => {
+        const runsCell = event.key === "Enter" && event.shiftKey;
+        if (!event.ctrlKey && !event.metaKey && !runsCell) event.stopPropagation();
+      });
       const watch = (traits: string[], listener: () => void) => {
         listen(model, traits.map((trait) => `change:${trait}`).join(" "), listener, signal);
         listener();

@@ -2,7 +2,7 @@
 import type { Map as LeafletMap } from "leaflet";
 import type { FixRange } from "../lib/data";
 import { describeFix, selectFix } from "../lib/describe";
-import { button, choice, html, Tooltip } from "../lib/dom";
+import { button, choice, html, rebuild, Tooltip } from "../lib/dom";
 import { leafletBeside, type MapModel } from "../lib/leaflet";
 import { legend } from "../lib/legend";
 import { resolve, save, unpack } from "../lib/model";
@@ -51,7 +51,7 @@ function buildBar({ model, el, link, watch }: ViewContext<State>, fitAll: () => 
   watch(["_colour_by", "_colourings", "_has_home_range"], () => {
     const options = model.get("_colourings");
     const choose = (_colour_by: string) => save(model, { _colour_by });
-    colouring.replaceChildren(choice("Colour", options, model.get("_colour_by"), choose));
+    rebuild(colouring, choice("Colour", options, model.get("_colour_by"), choose));
     colouring.hidden = options.length === 0;
     homeRange.hidden = !model.get("_has_home_range");
   });

@@ -1,5 +1,5 @@
 /** The browser's side of widgets/explorer/sliders.py. Values are in display units. */
-import { html } from "../lib/dom";
+import { html, rebuild } from "../lib/dom";
 import { save } from "../lib/model";
 import { linearScale, logScale } from "../lib/scale";
 import { defineView } from "../lib/view";
@@ -84,7 +84,7 @@ export default defineView<State>(({ model, el, watch }) => {
     Math.max(0, ...Object.values(model.get("_moves")).map((move) => move[1]));
   watch(["_rows"], () => {
     updates = [];
-    list.replaceChildren(...model.get("_rows").map(build));
+    rebuild(list, ...model.get("_rows").map(build));
   });
   watch(["_rows", "_values", "_chosen", "_heard", "_refusal"], () => {
     for (const update of updates) update();

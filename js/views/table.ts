@@ -1,6 +1,6 @@
 /** The browser's side of widgets/segment_table.py, which sorts and sends one page at a time. */
 import type { FixRange } from "../lib/data";
-import { button, html, swatch } from "../lib/dom";
+import { button, html, rebuild, swatch } from "../lib/dom";
 import { formatNumber } from "../lib/format";
 import { save } from "../lib/model";
 import { onKeys } from "../lib/pointer";
@@ -47,7 +47,7 @@ export default defineView<State>(({ model, el, link, watch }) => {
     return html(
       "th",
       { class: text && "ts-text", "aria-sort": order },
-      html("button", { onclick }, title),
+      html("button", { onclick, "aria-label": title }, title),
     );
   };
 
@@ -89,9 +89,7 @@ export default defineView<State>(({ model, el, link, watch }) => {
 
   watch(["_page"], () => {
     const page = model.get("_page");
-    const focused = [...head.children].findIndex((cell) => cell.contains(document.activeElement));
-    head.replaceChildren(...(page?.columns.map(heading) ?? []));
-    head.children[focused]?.querySelector("button")?.focus();
+    rebuild(head, ...(page?.columns.map(heading) ?? []));
     body.replaceChildren(...(page?.rows.map((each) => row(each, page)) ?? []));
     position.textContent = page
       ? `Page ${formatNumber(page.number + 1)} of ${formatNumber(page.count)}`

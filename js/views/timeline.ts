@@ -2,7 +2,7 @@
 import { clipAcross, type Frame, frameScales } from "../lib/chart";
 import { type Band, type BandPayload, type FixRange, readBand, segmentAt } from "../lib/data";
 import { describeFix, selectFix } from "../lib/describe";
-import { button, choice, html, Tooltip } from "../lib/dom";
+import { button, choice, html, rebuild, Tooltip } from "../lib/dom";
 import { legend } from "../lib/legend";
 import { save } from "../lib/model";
 import { onGestures, onKeys, type Point } from "../lib/pointer";
@@ -139,12 +139,13 @@ export default defineView<State>(({ model, el, link, signal, watch }) => {
     bands = model.get("_bands").map(readBand);
     const columns = model.get("_label_columns").map((name): [string, string] => [name, name]);
     const given = model.get("given");
-    const reset = button("Zoom out", zoomOut);
+    const reset = button("Whole track", zoomOut);
     reset.disabled = !model.get("window");
     const compare = choice("Given labels", [["", "none"], ...columns], given, (given) =>
       save(model, { given }),
     );
-    bar.replaceChildren(
+    rebuild(
+      bar,
       choice("Show", model.get("_attributes"), model.get("attribute"), (attribute) =>
         save(model, { attribute }),
       ),

@@ -12,7 +12,7 @@ def open_explorer(notebook, arguments):
 
 
 def expect_current(notebook, output, name="explorer"):
-    """Wait until the map and the status line show the kernel's newest result, and return its size."""
+    """Wait until the map and the status line show the newest result, and return its size."""
     shown = []
 
     def agree():

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import os
 import time
 import uuid
 from contextlib import contextmanager
@@ -10,7 +11,8 @@ from pathlib import Path
 import nbformat
 
 SCREENSHOTS = Path(__file__).resolve().parents[2] / "screenshots"
-PATIENCE = 120
+# Seconds. The default allows for compiling on a busy machine; lower it to see failures sooner.
+PATIENCE = int(os.environ.get("BROWSER_PATIENCE", 120))
 
 PANEL = "window.jupyterapp.shell.currentWidget"
 

@@ -57,7 +57,7 @@ def test_values_come_from_typing_keys_presets_and_the_diagram(notebook):
 def test_an_impossible_setting_is_explained_in_place(notebook):
     output = open_explorer(notebook, f"{GOOSE}, ts.criteria.Disk(900_000)")
     slide(notebook, output, "radius", 0.05)
-    expect(output.locator(".ts-map-note")).to_contain_text("Disk")
+    expect(output.locator(".ts-map-note")).to_contain_text("fits in a disk")
     expect(output.locator(TRACK)).to_have_class(re.compile("ts-stale"))
     expect(output.get_by_text("No result for this setting")).to_be_visible()
     notebook.screenshot("explorer-impossible")
@@ -104,7 +104,7 @@ def test_criteria_are_pinned_and_compared_with_the_dbbmm(notebook):
     press(output, "Brownian bridge")
     comparison = output.locator(".ts-comparison")
     expect(comparison).to_contain_text(
-        re.compile(r"Pin A: \d+ segments: \d+ stop.*On screen.*class|variance", re.S)
+        re.compile(r"Pin A: \d+ segments: \d+ stop.*On screen: \d+ segments: \d+ resting", re.S)
     )
     press(output, "Pin")
     expect(comparison).to_contain_text("Pin B")

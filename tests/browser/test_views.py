@@ -19,7 +19,8 @@ track = ts.Trajectory.from_xy(x, 0 * x, np.arange(201), {"label": labels, "depth
 
 def rules(radius):
     stop = ts.State(Disk(radius) & MinDuration(20), prefer="longest")
-    return ts.StateGraph({"stop": stop, "<i>go</i>": AtLeast("speed", 5)})
+    go = ts.State(AtLeast("speed", 5), prefer="shortest")
+    return ts.StateGraph({"stop": stop, "<i>go</i>": go})
 
 link = Link(track)
 diagram = StabilityDiagram.for_parameter(link, rules, (0, 600), value=2, unit="m")
@@ -93,7 +94,7 @@ def test_brushing_the_timeline_selects_and_zooms(notebook, views):
     first, last = notebook.value("timeline.window")
     assert 25 < first < 35
     assert 90 < last < 100
-    views.get_by_role("button", name="Zoom out").click()
+    views.get_by_role("button", name="Whole track").click()
     notebook.until("timeline.window is None")
     expect(views.locator(".bqplot").first).to_contain_text("200")
     notebook.page.mouse.click(*notebook.point(plot, 0.5))

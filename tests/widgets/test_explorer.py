@@ -27,7 +27,8 @@ def explorer():
 
 def test_importing_the_package_loads_no_widget_or_plotting_library():
     code = (
-        "import sys, trajseg_widgets as ts; ts.segment, ts.segment_dbbmm, ts.distance, ts.read_track;"
+        "import sys, trajseg_widgets as ts;"
+        "ts.segment, ts.segment_dbbmm, ts.distance, ts.read_track;"
         "print(sorted({'ipywidgets', 'bqplot', 'ipyleaflet', 'matplotlib'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

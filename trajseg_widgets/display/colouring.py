@@ -59,7 +59,7 @@ def _by_state(result: Segmentation) -> Band:
 
 
 def _by_segment(result: Segmentation) -> Band:
-    palette = CATEGORIES[:4]
+    palette = CATEGORIES[:5]  # Odd, since every other segment is often a rest too small to see.
     return _band(result, "segment", np.arange(len(result)) % len(palette), palette, ())
 
 

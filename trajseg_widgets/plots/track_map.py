@@ -163,11 +163,15 @@ def _frame(ax: Axes, sheet: _Sheet, track: Trajectory) -> None:
     latitudes = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(south, north)
     latitudes = latitudes[(south <= latitudes) & (latitudes <= north)]
     ax.set_yticks(sheet.y(latitudes), [_degrees("NS")(latitude) for latitude in latitudes])
-    ax.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    ax.xaxis.set_major_locator(
+        MaxNLocator(max(2, int(shape[0] / ax.figure.dpi)), steps=[1, 2, 5, 10])
+    )
     ax.xaxis.set_major_formatter(FuncFormatter(_degrees("EW")))
     width = (right - left) * float(sheet.unit_length(np.array((bottom + top) / 2)))
     length = round_range(width / 5, width / 5)[0]
-    ends = np.array([0.96 - length / width, 0.96])
+    low_fixes = sheet.fixes[sheet.fixes[:, 1] < bottom + 0.15 * (top - bottom), 0]
+    right_is_free = np.sum(low_fixes > (left + right) / 2) <= len(low_fixes) / 2
+    ends = np.array([0, length / width]) + (0.96 - length / width if right_is_free else 0.04)
     ax.plot(ends, [0.04, 0.04], "|-", color=INK, linewidth=1, markersize=4, transform=ax.transAxes)
     text = format_quantity(length, "m")
     ax.text(ends.mean(), 0.055, text, ha="center", fontsize=7.5, transform=ax.transAxes)

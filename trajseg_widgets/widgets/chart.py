@@ -45,7 +45,7 @@ class Chart(Linked, ipywidgets.VBox):
         self.figure = bqplot.Figure(
             axes=[
                 bqplot.Axis(scale=self._scales["x"], grid_lines="none", label_offset="30px"),
-                bqplot.Axis(scale=self._scales["y"], orientation="vertical", label_offset="48px"),
+                bqplot.Axis(scale=self._scales["y"], side="left", label_offset="48px"),
             ],
             fig_margin=dict.fromkeys(["left", "right", "top", "bottom"], 0),
             padding_y=0,

@@ -1,0 +1,112 @@
+"""The tables and the plot of docs/performance.md."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from trajseg_widgets.display.palette import BLUE, GREY, VERMILION
+from trajseg_widgets.plots.figure import Page, log_axis, styled
+from trajseg_widgets.trajectory.units import format_number
+
+from .harness import Comparison
+from .scaling import SIZES, USUAL_SHAPE, Scaling
+
+GROWTH_BOUND = 15
+GENERATED = "<!-- `python -m benchmarks` writes what follows. -->"
+
+
+@dataclass(frozen=True)
+class AreaResults:
+    """One run over one area, and the machine that it ran on."""
+
+    machine: str
+    comparisons: list[Comparison]
+    scalings: list[Scaling]
+
+
+def _quantity(value: float | None, unit: str = "s") -> str:
+    if value is None:
+        return ""
+    if unit == "s" and value < 1:
+        value, unit = value * 1000, "ms"
+    return f"{format_number(float(f'{value:.2g}'))} {unit}"
+
+
+def _table(header: str, rows: Iterable[Iterable[str]]) -> str:
+    lines = [
+        header,
+        " | ".join("---" for _ in header.split("|")),
+        *(" | ".join(row) for row in rows),
+    ]
+    return "".join(f"| {line} |\n" for line in lines)
+
+
+def _comparison_row(each: Comparison) -> list[str]:
+    times = [_quantity(value, each.unit) for value in (each.our_seconds, each.peer_seconds)]
+    if each.goal <= 1:
+        outcome, goal = f"{1 / each.ratio:.2f} × as much", f"at most {1 / each.goal:.3g} ×"
+    else:
+        outcome, goal = f"{format_number(each.ratio)} × as fast", f"{each.goal:g} ×"
+    verdict = "" if each.ratio >= each.goal else " **missed**"
+    return [each.work, times[0], each.peer, times[1], outcome, goal + verdict]
+
+
+def _scaling_row(each: Scaling) -> list[str]:
+    usual = [_quantity(each.seconds[USUAL_SHAPE].get(size)) for size in SIZES]
+    shape, seconds = each.slowest()
+    at = "" if each.largest == SIZES[-1] else f" at {each.largest:,}"
+    growth = ""
+    if found := each.growth():
+        is_over = each.near_linear and found[1] > GROWTH_BOUND
+        growth = f"**{found[1]:.0f} ×**, {found[0]}" if is_over else f"{found[1]:.0f} ×"
+    return [
+        each.name + ("" if each.near_linear else " †"),
+        *usual,
+        _quantity(each.real_seconds),
+        f"{_quantity(seconds)}{at}" + (f", {shape}" if len(each.seconds) > 1 else ""),
+        growth,
+        _quantity(each.peak_megabytes, "MB"),
+    ]
+
+
+def area_tables(title: str, results: AreaResults) -> str:
+    parts = [f"## {title}\n"]
+    if results.comparisons:
+        rows = map(_comparison_row, results.comparisons)
+        parts.append(_table("Work | Ours | Against | Theirs | Ratio | Goal", rows))
+    if results.scalings:
+        header = "Operation | 10³ | 10⁵ | 10⁶ | Ricky | Slowest shape | Growth | Memory"
+        parts.append(_table(header, map(_scaling_row, results.scalings)))
+    return "\n".join(parts)
+
+
+@styled
+def plot_scaling(areas: Mapping[str, AreaResults]) -> Figure:
+    """A line for each operation and shape, beside the slope of linear time."""
+    timed = {title: area.scalings for title, area in areas.items() if area.scalings}
+    figure = Page((2.1 * len(timed) + 0.6, 3.2))
+    panels = figure.subplots(1, len(timed), sharey=True, squeeze=False)[0]
+    for ax, (title, scalings) in zip(panels, timed.items(), strict=True):
+        for scaling in scalings:
+            for times in scaling.seconds.values():
+                colour = BLUE if scaling.near_linear else VERMILION
+                ax.plot(times.keys(), times.values(), color=colour, linewidth=0.6, alpha=0.3)
+        ax.plot(SIZES, [size / 1e8 for size in SIZES], "--", color=GREY, linewidth=1)
+        log_axis(ax, "x")
+        log_axis(ax, "y")
+        ax.set_xticks([1e3, 1e4, 1e5, 1e6], ["10³", "10⁴", "10⁵", "10⁶"])
+        ax.set(title=title, xlabel="fixes", xlim=(8e2, 1.3e6))
+    panels[0].set_ylabel("CPU time (s)")
+    return figure
+
+
+def write_page(docs: Path, areas: Mapping[str, AreaResults]) -> None:
+    page = docs / "performance.md"
+    prose, _, _ = page.read_text(encoding="utf-8").partition(GENERATED)
+    machines = "; ".join(sorted({area.machine for area in areas.values()}))
+    tables = (area_tables(title, area) for title, area in areas.items())
+    parts = [f"{prose}{GENERATED}\n", f"Measured on {machines}.\n", *tables]
+    page.write_text("\n".join(parts), encoding="utf-8")
+    plot_scaling(areas).savefig(docs / "images" / "scaling.png", dpi=130)
