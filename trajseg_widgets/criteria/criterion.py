@@ -152,6 +152,8 @@ class Junction(Criterion):
     parts: tuple[Criterion, ...]
     symbol: ClassVar[str]
     word: ClassVar[str]
+    combine: ClassVar[Any]
+    quantifier: ClassVar[Any]
 
     def __init__(self, *parts: Criterion) -> None:
         if not parts:
@@ -172,6 +174,13 @@ class Junction(Criterion):
         kinds = {part.monotonicity for part in self.parts}
         return kinds.pop() if len(kinds) == 1 else Monotonicity.NEITHER
 
+    def compute_matrix(self, track: Trajectory, cache: MatrixCache) -> StartStopMatrix:
+        return reduce(self.combine, (part.matrix(track, cache) for part in self.parts))
+
+    def segment_test(self, track: Trajectory, cache: MatrixCache) -> SegmentTest:
+        tests = [part.segment_test(track, cache) for part in self.parts]
+        return lambda start, stop: self.quantifier(test(start, stop) for test in tests)
+
     def describe(self, track: Trajectory | None = None) -> str:
         return f" {self.word} ".join(_bracket(part, part.describe(track)) for part in self.parts)
 
@@ -188,27 +197,13 @@ def _bracket(part: Criterion, text: str) -> str:
 class And(Junction):
     """All of `parts` hold: the intersection of their matrices (Lemma 7)."""
 
-    symbol, word = "&", "and"
-
-    def compute_matrix(self, track: Trajectory, cache: MatrixCache) -> StartStopMatrix:
-        return reduce(operator.and_, (part.matrix(track, cache) for part in self.parts))
-
-    def segment_test(self, track: Trajectory, cache: MatrixCache) -> SegmentTest:
-        tests = [part.segment_test(track, cache) for part in self.parts]
-        return lambda start, stop: all(test(start, stop) for test in tests)
+    symbol, word, combine, quantifier = "&", "and", operator.and_, all
 
 
 class Or(Junction):
     """At least one of `parts` holds: the union of their matrices (Lemma 8)."""
 
-    symbol, word = "|", "or"
-
-    def compute_matrix(self, track: Trajectory, cache: MatrixCache) -> StartStopMatrix:
-        return reduce(operator.or_, (part.matrix(track, cache) for part in self.parts))
-
-    def segment_test(self, track: Trajectory, cache: MatrixCache) -> SegmentTest:
-        tests = [part.segment_test(track, cache) for part in self.parts]
-        return lambda start, stop: any(test(start, stop) for test in tests)
+    symbol, word, combine, quantifier = "|", "or", operator.or_, any
 
 
 @dataclass(frozen=True, repr=False)

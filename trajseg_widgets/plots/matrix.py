@@ -48,7 +48,7 @@ def plot_matrix(
     is_ruled = last - first < MOST_RULED_CELLS
     if is_ruled:
         for rule in (ax.hlines, ax.vlines):
-            rule(np.arange(first, last) + 0.5, *limits, color="white", linewidth=0.8)
+            rule(np.arange(first, last) + 0.5, *limits, color="white", linewidth=0.8, zorder=0.5)
 
     names = [shown.state for shown in parts] if len(parts) > 1 else ["free"]
     keys: list[Any] = [

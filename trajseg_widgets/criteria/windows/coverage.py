@@ -51,7 +51,7 @@ def longest_covered(runs: Indices, outliers: int) -> Ints:
     begin = done = 0
     while done < len(runs):
         # A piece at a time, with a tree over its own candidates, which fits the processor's cache.
-        end = min(begin + max(SHORTEST_PIECE, candidates // 10, 8 * (done - begin)), len(runs))
+        end = min(begin + max(SHORTEST_PIECE, candidates // 10, 16 * (done - begin)), len(runs))
         longest[done:end] = (
             begin + _sweep_piece(runs[begin:end], candidates, outliers)[done - begin :]
         )
