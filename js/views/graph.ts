@@ -13,8 +13,8 @@ import { Session } from "./graph/session";
 
 const HELP =
   "Drag a state to move it, or its knob to a state (itself too) to allow a transition. " +
-  "Double-click to add a state. Keys on a state: arrows move it, Enter edits it, " +
-  "T starts a transition, Delete removes it, or a clicked arrow.";
+  "Bolder arrows are taken more often. Keys: arrows move, Enter edits, T starts a transition, " +
+  "Delete removes a state or an arrow.";
 
 export default defineView<Traits>(({ model, el, link, watch }) => {
   const toolbar = html("div", { class: "ts-row" });
@@ -44,7 +44,7 @@ export default defineView<Traits>(({ model, el, link, watch }) => {
     board.classList.toggle("ts-graph-drawing", session.drawing !== null);
     patchChildren(canvas, picture(session, usage), inUse);
     patchChildren(toolbar, tools(session, model.get("_activity") || total), inUse);
-    patchChildren(notes, remarks(session, model.get("solve") ? problem : ""), inUse);
+    patchChildren(notes, remarks(session, problem), inUse);
     patchChildren(side, [statePanel(session)], inUse);
     if (hadFocus) moveFocus(root, session);
   }
@@ -58,7 +58,7 @@ export default defineView<Traits>(({ model, el, link, watch }) => {
   });
   root.addEventListener("keydown", (event) => onShortcut(event, session));
   link.on(["segments", "problem"], redraw);
-  watch(["_scene", "_activity", "solve"], redraw);
+  watch(["_scene", "_activity"], redraw);
 });
 
 /** Go where the last edit leads. If the focused element is gone, stay within the editor. */

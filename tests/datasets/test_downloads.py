@@ -124,3 +124,9 @@ def test_the_published_files_match_their_checksums_and_load(name, n_tracks, n_fi
     assert example.is_real
     assert (len(example.tracks), sum(map(len, example.tracks.values()))) == (n_tracks, n_fixes)
     assert example.label_column in (None, *example.track.attributes)
+
+
+def test_rows_set_aside_are_counted_beside_the_credit(shared_data, capsys, caplog):
+    assert len(datasets.load_leroy(shared_data)) == 919
+    assert "Kept 919 of 1,990 rows" in capsys.readouterr().out
+    assert caplog.records == []

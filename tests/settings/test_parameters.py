@@ -1,5 +1,6 @@
 import math
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -69,3 +70,12 @@ def test_an_unknown_attribute_or_no_track_still_has_sliders():
     rules = AtMost("depth", -3) & AngularRange("heading", 1) & Disk(0)
     for track in (GOOSE, None):
         assert [item.low for item in parameters_of(rules, track)] == [-3, 0, 0]
+
+
+def test_a_narrow_or_constant_attribute_still_has_room_to_slide():
+    line = np.arange(50) * 0.1
+    track = ts.Trajectory.from_xy(line, line, line, {"pressure": 1013 + line})
+    for clause in (AtMost("pressure", 1015), AtMost("speed", math.sqrt(2))):
+        (bound,) = parameters_of(clause, track)
+        assert 0 < bound.position < 1
+        assert len({bound.at(step / 20) for step in range(21)}) >= 15

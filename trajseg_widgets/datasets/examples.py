@@ -4,15 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from html import escape
-from typing import NamedTuple
 
 from ..checks import check_choice
 from ..trajectory import Trajectory
-from . import real
 from .download import DataUnavailable, Folder
 from .fisher import simulate_fisher
 from .goose import simulate_goose
 from .lobby import simulate_lobby
+from .real import read_source
 from .simulation import Simulation
 
 Tracks = Mapping[str, Trajectory]
@@ -48,29 +47,28 @@ class Example:
         )
 
 
-class _Choice(NamedTuple):
-    load: Callable[..., Tracks | Trajectory]
-    label_column: str | None
-    simulate: Callable[[], Tracks | Trajectory]
-
-
 def _several(simulate: Callable[[int], Simulation], count: int) -> Tracks:
-    tracks = {}
-    for seed in range(count):
-        track = simulate(seed).track
-        name = f"{track.name} {seed + 1}"
-        tracks[name] = replace(track, name=name)
-    return tracks
+    tracks = [simulate(seed).track for seed in range(count)]
+    numbered = (replace(track, name=f"{track.name} {n}") for n, track in enumerate(tracks, 1))
+    return {track.name: track for track in numbered}
 
 
-_CHOICES = {
-    "geese": _Choice(real.load_geese, "migration.stage", partial(_several, simulate_goose, 2)),
-    "leroy": _Choice(real.load_leroy, None, lambda: simulate_fisher(0, 919).track),
-    "ricky": _Choice(real.load_ricky, None, lambda: simulate_fisher(1, 8958).track),
-    "fishers": _Choice(
-        real.load_fishers, "behavioural-classification", partial(_several, simulate_fisher, 8)
-    ),
-    "caviar": _Choice(real.load_caviar, "movement", simulate_lobby),
+def _one_fisher(seed: int, n_fixes: int) -> Tracks:
+    track = simulate_fisher(seed, n_fixes).track
+    return {track.name: track}
+
+
+_STAND_INS: dict[str, Callable[[], Tracks]] = {
+    "geese": partial(_several, simulate_goose, 2),
+    "leroy": partial(_one_fisher, seed=0, n_fixes=919),
+    "ricky": partial(_one_fisher, seed=1, n_fixes=8958),
+    "fishers": partial(_several, simulate_fisher, 8),
+    "caviar": simulate_lobby,
+}
+_LABEL_COLUMNS = {
+    "geese": "migration.stage",
+    "fishers": "behavioural-classification",
+    "caviar": "movement",
 }
 
 
@@ -82,17 +80,12 @@ def load_or_simulate(name: str, folder: Folder = None) -> Example:
     """
     from IPython.display import display
 
-    check_choice("name", name, _CHOICES)
-    choice = _CHOICES[name]
+    check_choice("name", name, _STAND_INS)
     try:
-        tracks = _by_name(choice.load(folder, quiet=True))
-        example = Example(tracks, True, choice.label_column, str(real.SOURCES[name]))
+        tracks, note = read_source(name, folder)
+        example = Example(tracks, True, _LABEL_COLUMNS.get(name), note)
     except DataUnavailable as error:
         note = f"Going on with SIMULATED tracks in place of the real {name!r} data.\n{error}"
-        example = Example(_by_name(choice.simulate()), False, "true_state", note)
+        example = Example(_STAND_INS[name](), False, "true_state", note)
     display(example)
     return example
-
-
-def _by_name(tracks: Tracks | Trajectory) -> Tracks:
-    return {tracks.name: tracks} if isinstance(tracks, Trajectory) else tracks

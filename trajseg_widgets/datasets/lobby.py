@@ -58,7 +58,8 @@ def _walker(
         legs = [waypoints[: route.halt + 1], waypoints[route.halt :]]
     bouts = [_stroll(generator, leg, pace) for leg in legs]
     if route.halt is not None:
-        bouts.insert(1, np.tile(waypoints[route.halt], (generator.integers(*HALT_FRAMES), 1)))
+        halt_frames = int(generator.integers(*HALT_FRAMES))
+        bouts.insert(1, np.tile(waypoints[route.halt], (halt_frames, 1)))
 
     pixels = np.vstack(bouts)
     frames = first_frame + np.arange(len(pixels), dtype=float)

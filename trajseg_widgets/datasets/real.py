@@ -7,7 +7,6 @@ and raises `DataUnavailable` if a file is missing and can't be downloaded.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from .. import io
 from ..trajectory import Trajectory
@@ -56,38 +55,52 @@ SOURCES = {
 }
 
 
-def _files(name: str, folder: Folder, quiet: bool) -> list[Path]:
-    paths = fetch_files(SOURCES[name].files, folder)
+def read_source(name: str, folder: Folder) -> tuple[Mapping[str, Trajectory], str]:
+    """A data set's tracks, and a note of its credit, its terms and any rows set aside."""
+    source = SOURCES[name]
+    files = {path: io.read_tracks(path) for path in fetch_files(source.files, folder)}
+    losses = [read.report.describe() for read in files.values() if read.report.set_aside]
+    note = "\n".join([str(source), *losses])
+    if len(files) == 1:
+        return next(iter(files.values())), note
+    # Each of CAVIAR's files numbers its people from zero.
+    renamed = (
+        replace(track, name=f"{path.stem.replace('gt', '')}/{number}")
+        for path, read in files.items()
+        for number, track in read.items()
+    )
+    return {track.name: track for track in renamed}, note
+
+
+def _load(name: str, folder: Folder, quiet: bool) -> Mapping[str, Trajectory]:
+    tracks, note = read_source(name, folder)
     if not quiet:
-        print(SOURCES[name])
-    return paths
+        print(note)
+    return tracks
 
 
 def load_geese(folder: Folder = None, *, quiet: bool = False) -> Mapping[str, Trajectory]:
     """Geese 3079 and 3089 (848 fixes), with the study's `migration.stage` on each fix."""
-    return io.read_tracks(*_files("geese", folder, quiet))
+    return _load("geese", folder, quiet)
 
 
 def load_leroy(folder: Folder = None, *, quiet: bool = False) -> Trajectory:
     """The fisher Leroy: 919 fixes, a quarter of an hour apart when the tag saw the sky."""
-    return io.read_track(*_files("leroy", folder, quiet))
+    (track,) = _load("leroy", folder, quiet).values()
+    return track
 
 
 def load_ricky(folder: Folder = None, *, quiet: bool = False) -> Trajectory:
     """The fisher Ricky: 8,958 fixes, two minutes apart when he moved."""
-    return io.read_track(*_files("ricky", folder, quiet))
+    (track,) = _load("ricky", folder, quiet).values()
+    return track
 
 
 def load_fishers(folder: Folder = None, *, quiet: bool = False) -> Mapping[str, Trajectory]:
     """All eight fishers of the study that Leroy and Ricky belong to."""
-    return io.read_tracks(*_files("fishers", folder, quiet))
+    return _load("fishers", folder, quiet)
 
 
 def load_caviar(folder: Folder = None, *, quiet: bool = False) -> Mapping[str, Trajectory]:
     """Everyone in the CAVIAR lobby, in pixels and frames, named by file and number: "wk1/0"."""
-    tracks = {}
-    for path in _files("caviar", folder, quiet):
-        for number, track in io.read_tracks(path).items():
-            name = f"{path.stem.replace('gt', '')}/{number}"
-            tracks[name] = replace(track, name=name)
-    return tracks
+    return _load("caviar", folder, quiet)

@@ -13,6 +13,7 @@ import numpy as np
 
 from ..criteria import (
     And,
+    AngularRange,
     Criterion,
     Disk,
     Junction,
@@ -25,6 +26,7 @@ from ..criteria import (
     criterion_types,
     parameter_fields,
 )
+from ..criteria.bounds import Bound
 from ..trajectory import DERIVED_ATTRIBUTES, Trajectory
 from .parameters import Slider, as_written, slider_for
 from .presets import starting_clause, with_attribute
@@ -154,11 +156,10 @@ def with_type(form: Criterion, name: str, track: Trajectory | None) -> Criterion
     if isinstance(form, Junction):
         return {"And": And, "Or": Or}[name](*form.parts)
     clause = starting_clause(criterion_types()[name], track)
-    old, new = ({f.name: f for f in parameter_fields(each)} for each in (form, clause))
-    on_one_scale = any(f.kind is Kind.VALUE for f in old.values()) and any(
-        f.kind is Kind.VALUE for f in new.values()
-    )
-    if on_one_scale and "attribute" in old and "attribute" in new:
+    pair = form, clause
+    old, new = ({field.name: field for field in parameter_fields(each)} for each in pair)
+    # An attribute that suits a range or a bound need not be an angle, nor the other way round.
+    if all(isinstance(each, Range | Bound) and not isinstance(each, AngularRange) for each in pair):
         clause = with_attribute(clause, vars(form)["attribute"], track)
     kept = [key for key in new if key != "attribute" and old.get(key) == new[key]]
     return replace(clause, **{key: getattr(form, key) for key in kept})
@@ -169,9 +170,8 @@ def with_part(group: Criterion, as_group: bool, track: Trajectory | None) -> Cri
     present = {type(clause) for clause in group.clauses()}
     kind = next((kind for kind in (MinDuration, Disk) if kind not in present), Range)
     part = starting_clause(kind, track)
-    if as_group:
-        part = Or(part) if isinstance(group, And) else And(part)
-    return type(group)(*group.children, part)
+    same, other = (And, Or) if isinstance(group, And) else (Or, And)
+    return same(*group.children, other(part) if as_group else part)
 
 
 def with_entry(

@@ -50,9 +50,10 @@ class Slider:
         """A dragged value as a number worth writing down: three digits in `unit`."""
         if self.whole_numbers:
             return round(value)
-        # Seven digits drop the noise of the conversion, and keep a full turn within 2π.
-        shown = significant(value / self.unit.size, 3)
-        return min(max(significant(shown * self.unit.size, 7), self.low), self.high)
+        # A narrow range far from zero, such as air pressure's, needs more digits to move at all.
+        digits = 3 + math.ceil(math.log10(max(abs(value) / (self.high - self.low) / 2, 1)))
+        shown = significant(value / self.unit.size, digits)
+        return min(max(significant(shown * self.unit.size, digits + 4), self.low), self.high)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -178,7 +179,7 @@ def _value_range(
     is_width = isinstance(clause, Range)
     if symbol == "rad":
         return (-math.pi, math.pi, False) if least < 0 and not is_width else (0.0, math.tau, False)
-    span = most - least or abs(most) or 1.0
+    span = (abs(most) or 1.0) if math.isclose(least, most) else most - least
     # Speeds and step lengths bunch near zero, where a linear slider would have no room.
     if least >= 0 and 0 < 20 * median < most:
         return *round_range(max(float(percentiles[10]), most / 1e4), most, symbol), True

@@ -61,18 +61,18 @@ def _leaving_speed(track: Trajectory | None) -> float:
 
 def _stop_and_move(track: Trajectory | None) -> StateGraph:
     scales, speed = scales_of(track), _leaving_speed(track)
-    move: Criterion = AngularRange("heading", WIDE_ARC) | AtLeast("speed", speed)
+    move: Criterion = AngularRange("heading", width=WIDE_ARC) | AtLeast("speed", bound=speed)
     if scales.grid:
         # A repeated position has no heading, so a rule on heading would let a move stand still.
         pauses = nearest_round(max(_scale(track).duration / scales.step_duration / 2, 1))
-        move = AtLeast("speed", speed, outliers=int(pauses))
+        move = AtLeast("speed", bound=speed, outliers=int(pauses))
     return StateGraph({"stop": _stop(track), "move": State(move, prefer="shortest")})
 
 
 def _stopover_and_flight(track: Trajectory | None) -> StateGraph:
     """The rules of the thesis's case study (§2.8)."""
     tolerance = 0.1 if scales_of(track).n_fixes > EXACT_FRACTION_FIXES else 0.0
-    flight = AngularRange("heading", 1.7, outlier_fraction=0.2, tolerance=tolerance)
+    flight = AngularRange("heading", width=1.7, outlier_fraction=0.2, tolerance=tolerance)
     return StateGraph({"stopover": _stop(track), "flight": State(flight, prefer="shortest")})
 
 
@@ -82,8 +82,8 @@ def _rest_forage_travel(track: Trajectory | None) -> StateGraph:
     fast = nearest_round(max(attribute_quantiles(track, "speed")[80], 2 * slow))
     states = {
         "rest": _stop(track),
-        "forage": State(AtLeast("speed", slow, outliers=1) & AtMost("speed", fast)),
-        "travel": State(AtLeast("speed", fast), prefer="shortest"),
+        "forage": State(AtLeast("speed", bound=slow, outliers=1) & AtMost("speed", bound=fast)),
+        "travel": State(AtLeast("speed", bound=fast), prefer="shortest"),
     }
     transitions = {(source, target): 1.0 for source in states for target in states}
     return StateGraph(states, transitions | {("rest", "travel"): 1.5, ("travel", "rest"): 1.5})
@@ -91,7 +91,7 @@ def _rest_forage_travel(track: Trajectory | None) -> StateGraph:
 
 def _slow_and_fast(track: Trajectory | None) -> StateGraph:
     threshold = _typical_value(track, "speed")
-    slow, fast = AtMost("speed", threshold), AtLeast("speed", threshold, outliers=1)
+    slow, fast = AtMost("speed", bound=threshold), AtLeast("speed", bound=threshold, outliers=1)
     return StateGraph({"slow": State(slow), "fast": State(fast, prefer="shortest")})
 
 
@@ -100,7 +100,7 @@ def _steady_speed(track: Trajectory | None) -> StateGraph:
 
 
 def _straight_legs(track: Trajectory | None) -> StateGraph:
-    return StateGraph({"leg": AngularRange("heading", NARROW_ARC)})
+    return StateGraph({"leg": AngularRange("heading", width=NARROW_ARC)})
 
 
 PRESETS: dict[str, Callable[[Trajectory | None], StateGraph]] = {

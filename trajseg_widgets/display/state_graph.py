@@ -1,6 +1,5 @@
 """Where a state graph's states are drawn and in which colours, for the editor and the figure."""
 
-import itertools
 import math
 from collections.abc import Mapping
 
@@ -46,7 +45,7 @@ def _stretched(values: list[float]) -> list[float]:
 
 
 def _most_room(taken: list[Position]) -> Position:
-    spots = itertools.product([step / 6 for step in range(7)], repeat=2)
+    spots = [(across / 6, down / 6) for across in range(7) for down in range(7)]
     return max(spots, key=lambda spot: min(math.dist(spot, place) for place in taken))
 
 

@@ -2,6 +2,8 @@
 
 import textwrap
 from collections.abc import Mapping
+from math import comb
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -21,8 +23,9 @@ from .figure import INK, MUTED, figure_and_axes, styled
 # Points are complex numbers, so that a product turns them. A state's radius is the unit.
 SPAN = complex(7.0, 5.0)
 MARGIN = 2.5
-ARC_TURN, LOOP_TURN = np.exp(0.35j), np.exp(0.5j)
+ARC_TURN, LOOP_TURN = np.exp(0.28j), np.exp(0.5j)
 LEGEND_CHARACTERS = 88
+CENTRED: dict[str, Any] = {"ha": "center", "va": "center", "color": INK}
 
 
 @styled
@@ -40,7 +43,7 @@ def plot_state_graph(
     states by name, across and down from 0 to 1, as `GraphEditor.positions` does.
     """
     if isinstance(source, CriteriaSegmentation):
-        source, track = source.graph, source.track
+        track, source = source.track, source.graph
     graph = StateGraph.of(source)
     spread = max(1.0, np.sqrt(len(graph.states) / 4))
     centres = {
@@ -61,13 +64,16 @@ def plot_state_graph(
         face = to_rgba(colours[name], 0.22)
         ax.add_patch(Circle(_xy(centre), 1, facecolor=face, edgecolor=colours[name], linewidth=2))
         label = textwrap.fill(name, 10, max_lines=3, placeholder="…")
-        ax.text(*_xy(centre), label, ha="center", va="center", color=INK, weight="bold")
+        size = min(9.0, 66 / max(map(len, label.splitlines())))
+        ax.text(*_xy(centre), label, size=size, weight="bold", **CENTRED)
     for (start, end), penalty in allowed_transitions(graph).items():
         if start == end:
             curve = _loop(centres[start], centres[start] - points.mean())
         else:
             curve = _arc(centres[start], centres[end])
-        _draw_arrow(ax, curve, format_number(penalty))
+        # From four states on, arrows cross in the middle, so labels move towards the tail.
+        share = 0.3 if len(centres) > 3 and start != end else 0.5
+        _draw_arrow(ax, curve, format_number(penalty), share)
 
     left, bottom = points.real.min() - MARGIN, points.imag.min() - MARGIN
     ax.set(xlim=(left, left + width), ylim=(bottom, bottom + height), aspect="equal")
@@ -91,7 +97,7 @@ def _direction(offset: complex) -> complex:
 
 def _arc(start: complex, end: complex) -> list[complex]:
     """A cubic Bézier curve from rim to rim that bows to its left, clear of the way back."""
-    ahead, reach = _direction(end - start), 1 + max(abs(end - start) - 2, 0) / 3
+    ahead, reach = _direction(end - start), 1 + min(max(abs(end - start) - 2, 0) / 3, 1.2)
     leaving, arriving = ahead * ARC_TURN, -ahead / ARC_TURN
     return [start + leaving, start + reach * leaving, end + reach * arriving, end + arriving]
 
@@ -101,9 +107,9 @@ def _loop(centre: complex, outwards: complex) -> list[complex]:
     return [centre + leaving, centre + 2.8 * leaving, centre + 2.8 * arriving, centre + arriving]
 
 
-def _draw_arrow(ax: Axes, curve: list[complex], label: str) -> None:
+def _draw_arrow(ax: Axes, curve: list[complex], label: str, share: float) -> None:
     path = Path([_xy(point) for point in curve], [Path.MOVETO, *[Path.CURVE4] * 3])
     ax.add_patch(FancyArrowPatch(path=path, arrowstyle="-|>", mutation_scale=12, color=MUTED))
-    middle = np.average(curve, weights=[1, 3, 3, 1])
+    place = np.dot(curve, [comb(3, k) * share**k * (1 - share) ** (3 - k) for k in range(4)])
     box = {"boxstyle": "round,pad=0.2", "facecolor": "white", "edgecolor": "none"}
-    ax.text(*_xy(middle), label, ha="center", va="center", color=INK, bbox=box)
+    ax.text(*_xy(place), label, bbox=box, **CENTRED)

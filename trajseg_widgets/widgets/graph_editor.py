@@ -31,7 +31,7 @@ class GraphEditor(CustomView, bundle="graph"):
     """
 
     graph = traitlets.Instance(StateGraph)
-    solve = traitlets.Bool(True).tag(sync=True)
+    solve = traitlets.Bool(True)
 
     _scene = traitlets.Any().tag(sync=True)
     _activity = traitlets.Unicode().tag(sync=True)

@@ -7,7 +7,7 @@ export const RADIUS = 40;
 export const ARROW_LENGTH = 10;
 const MARGIN = 94;
 const LOOP_REACH = 2.5 * RADIUS;
-const [ARC_TURN, LOOP_TURN] = [0.33, 0.5];
+const [ARC_TURN, LOOP_TURN] = [0.28, 0.5];
 
 /** The control points of a cubic Bézier curve. */
 export type Curve = [Point, Point, Point, Point];
@@ -18,7 +18,7 @@ export class Frame {
   readonly height: number;
 
   constructor(count: number) {
-    const spread = Math.max(1, Math.sqrt(count / 4));
+    const spread = Math.max(1, Math.sqrt(count / 3));
     this.width = 2 * MARGIN + 232 * spread;
     this.height = 2 * MARGIN + (count > 2 ? 170 : 70) * spread;
   }
@@ -55,7 +55,7 @@ export function outwards(centre: Point, all: Point[]): number {
 
 /** Bows to its left, clear of the way back, and stops short to leave room for the arrowhead. */
 export function arc(from: Point, to: Point): Curve {
-  const reach = RADIUS + Math.max(distance(from, to) - 2 * RADIUS, 2 * RADIUS) / 3;
+  const reach = RADIUS + clamp(distance(from, to) / 3 - 0.7 * RADIUS, 0.5 * RADIUS, 1.2 * RADIUS);
   return curve(from, bearing(from, to) - ARC_TURN, to, bearing(to, from) + ARC_TURN, reach);
 }
 
@@ -72,8 +72,11 @@ function curve(from: Point, leaving: number, to: Point, arriving: number, reach:
   ];
 }
 
-export function halfway([a, b, c, d]: Curve): Point {
-  return { x: (a.x + 3 * (b.x + c.x) + d.x) / 8, y: (a.y + 3 * (b.y + c.y) + d.y) / 8 };
+export function along(curve: Curve, share: number): Point {
+  const weights = [1, 3, 3, 1].map((times, k) => times * share ** k * (1 - share) ** (3 - k));
+  const sum = (axis: "x" | "y") =>
+    curve.reduce((total, point, k) => total + weights[k] * point[axis], 0);
+  return { x: sum("x"), y: sum("y") };
 }
 
 export const pair = ({ x, y }: Point) => `${x.toFixed(1)},${y.toFixed(1)}`;

@@ -36,7 +36,7 @@ function onPointer(board: HTMLElement, session: Session): void {
     if (session.drawing) return session.finishDrawing(part?.target === null ? part.state : null);
     session.select(part?.state ?? session.selected, part?.target);
     if (part?.target !== null) return;
-    const draws = event.shiftKey || (event.target as Element).closest(".ts-graph-knob") !== null;
+    const draws = (event.target as Element).closest(".ts-graph-knob") !== null;
     grip = { state: part.state, start: session.positionOf(part.state), draws };
   });
   board.addEventListener("pointercancel", () => {

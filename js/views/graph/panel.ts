@@ -96,9 +96,9 @@ function ties(session: Session, state: number): HTMLElement {
     "div",
     { class: "ts-row" },
     menu("prefer", "Prefer segments", PREFERENCES, states[state].prefer, choose),
-    tickBox("fewest", states[state].fewest, spare, "and as few"),
+    tickBox("fewest", states[state].fewest, spare, "as few as possible"),
     html("span", { class: "ts-graph-spring" }),
-    html("span", { class: "ts-graph-label" }, `choice ${state + 1} of ${states.length}`),
+    html("span", { class: "ts-graph-label" }, `rank ${state + 1}`),
     shift("earlier", "↑", -1),
     shift("later", "↓", 1),
   );

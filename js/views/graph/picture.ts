@@ -4,23 +4,24 @@ import { svg } from "../../lib/dom";
 import { formatNumber } from "../../lib/format";
 import type { Point } from "../../lib/pointer";
 import {
+  along,
   arc,
   arrowhead,
   type Curve,
   curvePath,
   distance,
   Frame,
-  halfway,
   loop,
   outwards,
   pair,
   RADIUS,
   towards,
 } from "./geometry";
-import type { Scene } from "./scene";
 import type { Session } from "./session";
 
-const LONGEST_NAME = 14;
+const LONGEST_NAME = 12;
+/** Between a state's loop, which points outwards, and its other arrows. */
+const KNOB_TURN = 1.15;
 
 /** How many segments each state has in the result on show, and how often each follows each. */
 export interface Usage {
@@ -101,6 +102,8 @@ function transition(session: Session, usage: Usage | null, from: number, to: num
   const penalty = formatNumber(Number(source.penalties[to]?.text));
   const uses = usage?.transitions(source.name, target.name);
   const taken = uses === undefined ? "" : `, taken ${counted(uses, "time")}`;
+  // From four states on, arrows cross in the middle, so labels move towards the tail.
+  const share = session.scene.states.length > 3 && from !== to ? 0.32 : 0.5;
   const width = 10 + 7 * penalty.length;
   return svg(
     "g",
@@ -119,7 +122,7 @@ function transition(session: Session, usage: Usage | null, from: number, to: num
     ...arrow(curve, usage && uses ? 1.5 + (2.5 * uses) / usage.busiest : 1.5),
     svg(
       "g",
-      { transform: `translate(${pair(halfway(curve))})` },
+      { transform: `translate(${pair(along(curve, share))})` },
       svg("rect", { x: -width / 2, y: -9, width, height: 18, rx: 9 }),
       svg("text", {}, penalty),
     ),
@@ -127,13 +130,13 @@ function transition(session: Session, usage: Usage | null, from: number, to: num
 }
 
 function disk(session: Session, usage: Usage | null, state: number, points: Point[]): SVGElement {
-  const { name, colour, description }: Scene["states"][number] = session.scene.states[state];
+  const { name, colour, description } = session.scene.states[state];
   const letters = [...name];
   const label =
     letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : name;
   const count = usage?.segments.get(name);
-  const knob = towards({ x: 0, y: 0 }, outwards(points[state], points) + Math.PI / 2, RADIUS);
-  const size = Math.min(15, 128 / Math.min(letters.length, LONGEST_NAME));
+  const knob = towards({ x: 0, y: 0 }, outwards(points[state], points) + KNOB_TURN, RADIUS + 6);
+  const size = Math.min(15, 110 / Math.min(letters.length, LONGEST_NAME));
   const element = svg(
     "g",
     {

@@ -75,5 +75,4 @@ export interface Traits {
   _scene: Scene | null;
   _edits: Edit[];
   _activity: string;
-  solve: boolean;
 }
