@@ -73,7 +73,10 @@ def test_the_step_takes_the_minimum_of_extending_and_appending(method, criterion
     assert seen == {"extended", "split", "replaced", "merged"}
 
 
-@pytest.mark.parametrize("options", [{}, {"n_segments": 9}, {"method": "sampled"}])
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"n_segments": 9}, {"method": "sampled"}, {"criterion": MaxPoints(5) | MinPoints(15)}],
+)
 def test_rows_are_the_same_in_any_order_and_in_the_picture(options):
     time = np.arange(1201.0) + 500 * (np.arange(1201) > 700)
     track = brownian(np.repeat([1, 30, 4, 90], 300), time=time, max_gap=9)

@@ -1,5 +1,6 @@
 """Any row of a filled table again, by the solver's own step from the nearest checkpoint."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -10,13 +11,15 @@ from .rows import StartRanges, ValidStarts
 MOST_CHECKPOINTS = 2048
 LEAST_SPACING = 32
 
-Runs = list[tuple[int, int]]
+# The first and last of some starts in a row.
+Run = tuple[int, int]
 
 
 class Replay:
     """Rows in the table's own form. It keeps at most `MOST_CHECKPOINTS` of them.
 
-    Under a stable criterion starts come and go, so a row is rebuilt from all its valid starts.
+    Under a stable criterion starts come and go. A row is then rebuilt from all its valid starts,
+    unless it begins with those of the row before.
     """
 
     def __init__(self, filled: Filled, starts: ValidStarts) -> None:
@@ -24,29 +27,45 @@ class Replay:
         # A start with no segmentation before it is passed over, while its bridge still counts.
         self._nothing = np.full(len(self.source), np.inf)
         self._spacing = max(len(self.source) // MOST_CHECKPOINTS + 1, LEAST_SPACING)
-        self._checkpoints: dict[int, Any] = {}
-        self._recent = (-1, None)
-        self.is_incremental = isinstance(starts, StartRanges)
+        # Each is the row that has admitted one run of starts.
+        self._checkpoints: dict[Run, Any] = {}
+        self._recent: tuple[Run, Any] = ((-1, -1), None)
         if isinstance(starts, StartRanges):
-            for start in range(0, len(self.source) - 1, self._spacing):
-                self._checkpoints[start] = self.row([(int(starts.earliest[start + 1]), start)])
+            for last in range(0, len(self.source) - 1, self._spacing):
+                run = int(starts.earliest[last + 1]), last
+                self._checkpoints[run] = self.row([run])
 
-    def row(self, runs: Runs) -> Any:
+    def row(self, runs: list[Run]) -> Any:
         """The row that has admitted these runs of starts."""
-        row, reached = self.table.blank_row(), runs[0][0] - 1 if runs else 0
-        for first, last in runs:
-            if self.is_incremental:
-                checkpoint = last - last % self._spacing
-                for start, known in (
-                    (checkpoint, self._checkpoints.get(checkpoint)),
-                    self._recent,
-                ):
-                    if known is not None and reached < start <= last:
-                        row, reached = known, start
-            row = self.wait(row, reached, first - 1)
-            row = self.table.admit(row, self.source, max(first, reached + 1), last)
-            self._recent, reached = (last, row), last
+        if not runs:
+            return self.table.blank_row()
+        (first, last), *later = runs
+        row, reached = self._nearest(first, last, self._recent)
+        row = self.table.admit(row, self.source, reached + 1, last)
+        self._recent, reached = (runs[0], row), last
+        for first, last in later:
+            row = self.table.admit(self.wait(row, reached, first - 1), self.source, first, last)
+            reached = last
         return row
+
+    def work(self, rows: Iterable[list[Run]]) -> int:
+        """How many starts it takes to replay these rows in turn."""
+        total, recent = 0, self._recent
+        for runs in filter(None, rows):
+            total += runs[-1][1] - self._nearest(*runs[0], recent)[1]
+            recent = runs[0], None
+        return total
+
+    def _nearest(self, first: int, last: int, recent: tuple[Run, Any]) -> tuple[Any, int]:
+        """The known row that has come furthest from `first` towards `last`, and how far."""
+        (recent_first, recent_last), recent_row = recent
+        row, reached = self.table.blank_row(), first - 1
+        checkpoint = first, last - last % self._spacing
+        if checkpoint in self._checkpoints:
+            row, reached = self._checkpoints[checkpoint], checkpoint[1]
+        if recent_first == first and reached < recent_last <= last:
+            return recent_row, recent_last
+        return row, reached
 
     def wait(self, row: Any, reached: int, end: int) -> Any:
         """The row that was offered starts up to `reached`, extended to row `end` with no more."""

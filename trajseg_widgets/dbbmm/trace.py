@@ -12,7 +12,7 @@ from ..arrays import Floats, Ints
 from ..checks import check_count
 from .bridges import Terms
 from .likelihood import fit_parts
-from .replay import Replay, Runs
+from .replay import Replay, Run
 from .rows import trace_back
 from .sampled_table import sample_variances
 from .tables import SampledTable
@@ -20,8 +20,8 @@ from .tables import SampledTable
 if TYPE_CHECKING:
     from .solver import DbbmmSolver
 
-# The starts that one picture may admit, where each row has to be rebuilt from all of its own.
-PICTURE_WORK = {"compressed": 1_500_000, "sampled": 300_000}
+# The starts that one picture may admit beyond one pass, if a criterion has its rows rebuilt.
+PICTURE_WORK = {"compressed": 1_000_000, "sampled": 200_000}
 FEWEST_COLUMNS = 8
 
 
@@ -183,10 +183,10 @@ class TableTrace:
     def picture(self, first: int, last: int, columns: int) -> dict[int, Intervals]:
         """The intervals of at most `columns` rows, spread evenly from `first` to `last`."""
         rows = self._spread(first, last, check_count("columns", columns, at_least=1))
-        if not self._replay.is_incremental:
-            work = sum(runs[-1][1] - runs[0][0] for runs in map(self._starts.of_row, rows) if runs)
-            affordable = len(rows) * PICTURE_WORK[self.method] // max(work, 1)
-            rows = self._spread(first, last, min(len(rows), max(affordable, FEWEST_COLUMNS)))
+        work = self._replay.work(map(self._starts.of_row, rows))
+        if work > (allowed := len(self) + PICTURE_WORK[self.method]):
+            fewer = max(len(rows) * allowed // work, FEWEST_COLUMNS)
+            rows = self._spread(first, last, min(len(rows), fewer))
         replay, table = self._replay, self._table
         return {i: Intervals(*table.intervals(replay.row(self._starts.of_row(i)))) for i in rows}
 
@@ -194,7 +194,7 @@ class TableTrace:
         places = np.linspace(self._checked(first), self._checked(last), min(count, len(self)))
         return np.unique(places.round().astype(np.int64)).tolist()
 
-    def _row_at(self, runs: Runs, end: int) -> Any:
+    def _row_at(self, runs: list[Run], end: int) -> Any:
         return self._replay.wait(self._replay.row(runs), runs[-1][1] if runs else end, end)
 
     def _information(self, row: Any, end: int, i: int) -> Callable[[Floats], Floats]:
@@ -215,10 +215,10 @@ class TableTrace:
         return i
 
 
-def _holds(runs: Runs, start: int) -> bool:
+def _holds(runs: list[Run], start: int) -> bool:
     return any(first <= start <= last for first, last in runs)
 
 
-def _without_last(runs: Runs) -> Runs:
+def _without_last(runs: list[Run]) -> list[Run]:
     first, last = runs[-1]
     return runs[:-1] + ([(first, last - 1)] if last > first else [])

@@ -21,7 +21,7 @@ from .payloads import pack
 from .view import CustomView, Source
 
 # The window shows up to one page of columns. The pages around it are sent too, for panning.
-PAGE_COLUMNS = 512
+SMALLEST_PAGE, PAGE_COLUMNS = 16, 512
 
 NO_TABLE = "The DP table belongs to a Brownian bridge segmentation, and there is none yet."
 
@@ -139,8 +139,8 @@ def _pages(window: tuple[float, float], size: int) -> tuple[int, int, int]:
     """The first and last row to send, and how many."""
     span = min(window[1] - window[0], size)
     # Powers of two keep the same rows while the window moves, so the picture doesn't shimmer.
-    stride = 1 << max(0, math.ceil(math.log2(span / PAGE_COLUMNS)))
-    page = PAGE_COLUMNS * stride
+    page = 1 << math.ceil(math.log2(max(span, SMALLEST_PAGE)))
+    stride = max(page // PAGE_COLUMNS, 1)
     start = max(0, int(min(window[0], size - span) - page / 2) // page) * page
     first, last = max(start, 1), min(start + 3 * page, size)
     return first, last, math.ceil((last - first) / stride) + 1
