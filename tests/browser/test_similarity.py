@@ -205,9 +205,10 @@ def test_the_explorer_shares_its_individual_with_the_view(notebook):
         "view = explorer.similarity\nexplorer"
     )
     settle(notebook)
-    nearest = listed(out).first.inner_text()
-    listed(out).first.dblclick()
-    notebook.until(f"explorer.individual == view.query == {nearest!r}")
+    # The least similar walker halts on the way, so it has several segments.
+    farthest = listed(out).last.inner_text()
+    listed(out).last.dblclick()
+    notebook.until(f"explorer.individual == view.query == {farthest!r}")
     choose(out, "Compare", "segments")
     expect(listed(out).first).to_contain_text("#")
     settle(notebook)
