@@ -19,6 +19,7 @@ AREAS = {
     "dbbmm": "dBBMM",
     "similarity": "Similarity",
     "files": "Files and cleaning",
+    "settings": "Simulators and settings",
     "views": "Views and figures",
 }
 

@@ -33,7 +33,8 @@ points = np.column_stack([track.y, track.x])
 cuts = [np.linspace(shift, len(track) - 1, 501).astype(int) for shift in (0, 7)]
 versions = [[points[a : b + 1].tolist() for a, b in zip(each, each[1:])] for each in cuts]
 lines = [ipyleaflet.Polyline(color=colour, fill=False, weight=2) for colour in ("orange", "blue")]
-stock = ipyleaflet.Map(layers=lines, center=points.mean(axis=0).tolist(), zoom=7, prefer_canvas=True)
+centre = points.mean(axis=0).tolist()
+stock = ipyleaflet.Map(layers=lines, center=centre, zoom=7, prefer_canvas=True)
 button, done = ipywidgets.Button(description="Recolour"), ipywidgets.HTML("0").add_class("done")
 
 def recolour(_):

@@ -27,7 +27,7 @@ def kernel(
     cached. A kernel that makes no arrays can say so, and is spared numba's reference counting.
     `fastmath` names LLVM flags one by one, since the DP tables hold infinities.
     """
-    compile_function = numba.njit(
+    compile_function = numba.njit(  # type: ignore[call-overload]  # numba's stubs lack _nrt
         cache=not inline,
         nogil=True,
         error_model="numpy",

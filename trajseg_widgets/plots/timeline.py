@@ -48,7 +48,7 @@ def plot_timeline(
         series, limits = windowed_series(result), variance_limits(result)
         ends = _page_time(track, track.time[result.breakpoints])
         levels = np.clip(result.variances, *limits)
-        ax.hlines(levels, ends[:-1], ends[1:], segment_colours(band), linewidth=2.2, zorder=3)
+        ax.hlines(levels, ends[:-1], ends[1:], color=segment_colours(band), linewidth=2.2, zorder=3)
         log_axis(ax, "y")
         ax.set_ylim(limits)
     else:

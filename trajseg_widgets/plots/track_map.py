@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -120,7 +121,12 @@ def _draw_segments(ax: Axes, sheet: _Sheet, result: Segmentation, band: Band) ->
     for name, (marked, style) in marks.items():
         if 0 < len(marked) <= MOST_MARKS:
             size = 4 if len(marked) <= NUMBERED_FIXES else 2.5
-            look = {"color": INK, "linestyle": "none", "markersize": size, "markeredgewidth": 0.7}
+            look: dict[str, Any] = {
+                "color": INK,
+                "linestyle": "none",
+                "markersize": size,
+                "markeredgewidth": 0.7,
+            }
             (key[name],) = ax.plot(*fixes[marked].T, **look | style)
     return key
 
@@ -139,7 +145,7 @@ def _name_fixes(ax: Axes, fixes: Floats) -> None:
 
 def _frame(ax: Axes, sheet: _Sheet, track: Trajectory) -> None:
     """Fix the view, at one scale both ways, and add the axes' labels, land and a scale bar."""
-    low, high = ax.dataLim.min, ax.dataLim.max
+    low, high = ax.dataLim.get_points()
     place = ax.get_position(original=True)
     shape = np.array(place.size) * ax.figure.bbox.size
     half = 0.57 * (np.max((high - low) / shape) or 1e-3 / shape[0]) * shape

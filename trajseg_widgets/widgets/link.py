@@ -11,6 +11,12 @@ from .payloads import segments_payload, track_payload
 from .worker import TakingTurns
 
 
+def fix_range_trait() -> Any:
+    """A synced trait for a first and a last fix, or None."""
+    ends = traitlets.CInt(), traitlets.CInt()
+    return traitlets.Tuple(*ends, default_value=None, allow_none=True).tag(sync=True)
+
+
 class Link(TakingTurns):
     """What linked views have in common. Read, set or `observe` any of it.
 
@@ -22,9 +28,7 @@ class Link(TakingTurns):
     track = traitlets.Instance(Trajectory, allow_none=True)
     segmentation = traitlets.Instance(Segmentation, allow_none=True)
     colour_by = traitlets.Enum(COLOUR_BY, default_value="auto")
-    selected = traitlets.Tuple(
-        traitlets.CInt(), traitlets.CInt(), default_value=None, allow_none=True
-    ).tag(sync=True)
+    selected = fix_range_trait()
     current_fix = traitlets.CInt(None, allow_none=True).tag(sync=True)
     problem = traitlets.Unicode().tag(sync=True)
     problem_fix = traitlets.CInt(None, allow_none=True).tag(sync=True)

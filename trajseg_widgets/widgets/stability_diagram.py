@@ -54,7 +54,7 @@ class StabilityDiagram(Chart):
         super().__init__(source, _StabilityOverlay)
         self.layout.height = "240px"
         self._lines, self._steps = self._add_line(GREY, 0.8), self._add_line(BLUE, 2)
-        self._filler = self.worker(lambda activity: self._report(activity))
+        self._filler = self.worker(self._report)
         self._solver = self.worker()
         self._failure = ""
         self.observe(self._draw, ["curve", "unit", "show_lines"])
@@ -151,7 +151,8 @@ class StabilityDiagram(Chart):
             self._plateaus = [(p.low / size, p.high / size, p.segments) for p in plateaus]
             self._most_stable = plateaus[0].value if plateaus else None
             if curve is None:
-                return self._clear()
+                self._clear()
+                return
             self._impossible = (impossible_ranges(curve) / size).tolist()
             low, high = (curve.edges[[0, -1]] / size).tolist()
             # Lines are only straight on a linear axis.
@@ -159,8 +160,9 @@ class StabilityDiagram(Chart):
             ticks = number_ticks(low, high, 5, log_scale)
             x = AxisSpec(low, high, self.unit.label(curve.parameter), ticks, log_scale)
             if self.show_lines and isinstance(curve, PenaltyStability):
-                return self._draw_lines(curve, x)
-            return self._draw_steps(curve, x)
+                self._draw_lines(curve, x)
+            else:
+                self._draw_steps(curve, x)
 
     def _draw_steps(self, curve: StabilityCurve, x: AxisSpec) -> None:
         low, high, log_scale = count_axis(curve)

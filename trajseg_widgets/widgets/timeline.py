@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import traitlets
 
+from ..arrays import Floats
 from ..dbbmm import DbbmmSegmentation
 from ..display.colouring import colour_segments, label_band, label_columns, state_palette
 from ..display.palette import GREY
@@ -18,7 +19,9 @@ from ..display.series import (
     windowed_series,
 )
 from ..segmentation import Segmentation
+from ..trajectory import Trajectory
 from .chart import AxisSpec, Chart
+from .link import fix_range_trait
 from .payloads import band_payload
 from .ticks import number_ticks, time_ticks
 from .view import Overlay, Source
@@ -42,9 +45,7 @@ class Timeline(Chart):
     attribute = traitlets.Unicode("auto").tag(sync=True)
     given = traitlets.Unicode().tag(sync=True)
     compared = traitlets.Dict(traitlets.Instance(Segmentation))
-    window = traitlets.Tuple(
-        traitlets.CInt(), traitlets.CInt(), default_value=None, allow_none=True
-    ).tag(sync=True)
+    window = fix_range_trait()
 
     _attributes = traitlets.Any(()).tag(sync=True)
     _label_columns = traitlets.Any(()).tag(sync=True)
@@ -92,7 +93,9 @@ class Timeline(Chart):
 
     def _start_track(self) -> None:
         track = self.link.track
+        self._series_worker.cancel()
         self._series = None
+        self._shown.clear()
         self._label_columns = label_columns(track) if track else []
         with self.hold_trait_notifications():
             self.window = None
@@ -108,9 +111,8 @@ class Timeline(Chart):
     def _refresh(self) -> None:
         track, result = self.link.track, self.link.segmentation
         if track is None or len(track) < 2:
-            self._series_worker.cancel()
-            self._shown.clear()
-            return self._clear()
+            self._clear()
+            return
         default = default_attribute(result)
         names = list(dict.fromkeys([default, *track.attribute_names]))
         name = self.shown_attribute
@@ -118,7 +120,7 @@ class Timeline(Chart):
             ("auto" if each == default and self.attribute != each else each, each.replace("_", " "))
             for each in names
         ]
-        self._refresh_bands()
+        self._refresh_bands(track, result)
         if name == VARIANCE and isinstance(result, DbbmmSegmentation):
             if self._is_new("series", result.solver):
                 self._series_worker.submit(lambda: windowed_series(result), self._take, self._fail)
@@ -127,7 +129,6 @@ class Timeline(Chart):
             self._series = attribute_series(track, name)
         self._draw()
         self._refresh_note()
-        return None
 
     def _take(self, series: Series) -> None:
         self._series = series
@@ -137,8 +138,7 @@ class Timeline(Chart):
     def _fail(self, error: Exception) -> None:
         self._note = str(error)
 
-    def _refresh_bands(self) -> None:
-        track, result = self.link.track, self.link.segmentation
+    def _refresh_bands(self, track: Trajectory, result: Segmentation | None) -> None:
         states = result and (result.state_names, state_palette(result))
         if not self._is_new("bands", track, self.given, states, *self.compared.items()):
             return
@@ -146,7 +146,7 @@ class Timeline(Chart):
         self._bands = bands + [
             band_payload(colour_segments(other)) | {"title": title}
             for title, other in self.compared.items()
-            if other.track.x is track.x
+            if len(other.track) == len(track)
         ]
 
     def _refresh_note(self) -> None:
@@ -162,13 +162,15 @@ class Timeline(Chart):
 
     def _draw(self) -> None:
         series, result = self._series, self.link.segmentation
-        if series is None or series.track.x is not self.link.track.x:
-            return self._clear()
-        track = series.track
-        levels = series.log_scale and isinstance(result, DbbmmSegmentation)
-        limits = variance_limits(result) if levels else None
+        if series is None:
+            self._clear()
+            return
+        track, limits = series.track, None
+        if series.log_scale and isinstance(result, DbbmmSegmentation):
+            limits = variance_limits(result)
+        levels = limits is not None
         if not self._is_new("drawing", series, self.window, limits, len(self._bands)):
-            return None
+            return
         first, last = np.clip(self.window or (0, len(track) - 1), 0, len(track) - 1)
         first, last = (first, last) if first < last else (0, len(track) - 1)
         time, values = series.line(first, last)
@@ -183,10 +185,10 @@ class Timeline(Chart):
             AxisSpec(low, high, series.label, number_ticks(low, high, 5, levels), levels),
             top,
         )
-        return self._set_line(self._line, time, np.clip(values, low, high))
+        self._set_line(self._line, time, np.clip(values, low, high))
 
 
-def _padded_limits(values: np.ndarray) -> tuple[float, float]:
+def _padded_limits(values: Floats) -> tuple[float, float]:
     known = values[np.isfinite(values)]
     low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
     margin = 0.06 * ((high - low) or abs(high) or 1)

@@ -1,5 +1,6 @@
 """The map: an ipyleaflet map with a canvas layer that recolours a million fixes at once."""
 
+from functools import partial
 from io import BytesIO
 from os import PathLike
 from typing import Any
@@ -65,9 +66,13 @@ class TrackMap(Linked, ipywidgets.VBox):
         )
         self._tiles.max_native_zoom, self._tiles.max_zoom, self._tiles.min_zoom = 18, 24, 0
         self._credit = ipyleaflet.AttributionControl(position="bottomright", prefix="")
-        self.when_closed(lambda: [close_tree(part) for part in (self._tiles, self._credit)])
+        # The browser swaps the map's style as it is dragged, so the first is closed by name.
+        style = ipyleaflet.MapStyle()
+        for part in (self._tiles, self._credit, style):
+            self.when_closed(partial(close_tree, part))
         self.map = ipyleaflet.Map(
             layers=(),
+            style=style,
             attribution_control=False,
             zoom_snap=0.25,
             max_zoom=24,
@@ -132,11 +137,11 @@ class TrackMap(Linked, ipywidgets.VBox):
     def _draw_home_range(self, change: Any) -> None:
         found = self.home_range
         contours, areas = (found.contours, found.areas) if found else ({}, {})
+        unit = f"{found.length_unit}²" if found else ""
         with self.hold_sync():
             self._contours = [pack(rings_of(shape), np.float64) for shape in contours.values()]
             self._note = " · ".join(
-                f"{level:.0%}: {format_quantity(area, found.length_unit + '²')}"
-                for level, area in areas.items()
+                f"{level:.0%}: {format_quantity(area, unit)}" for level, area in areas.items()
             )
 
 

@@ -140,7 +140,7 @@ class BrownianTab(MethodTab):
         if isinstance(self.penalty, int | float):
             return self.penalty
         solved = getattr(self.link.segmentation, "penalty", 0) if self.error is None else 0
-        return solved or 2 * math.log(len(self.link.track) + 1)
+        return solved or 2 * math.log(len(self.link.track or ()) + 1)
 
     def _show(self, result: Segmentation) -> None:
         super()._show(result)

@@ -11,7 +11,8 @@ import traitlets
 from ...checks import check_choice
 from ..view import Bundled, Linked, Owner
 
-Makers = Mapping[str, Callable[[], ipywidgets.DOMWidget]]
+Maker = Callable[[], ipywidgets.DOMWidget]
+Makers = Mapping[str, Maker]
 
 
 class Stylesheet(Bundled, bundle="explorer"):
@@ -55,6 +56,7 @@ class _Deck(Owner, ipywidgets.VBox):
     """Panels of which at most one shows. Each is made when it is first opened."""
 
     active = traitlets.Bool(True)
+    children: Any
     chosen = traitlets.Unicode(None, allow_none=True)
 
     def __init__(self, makers: Makers) -> None:

@@ -34,8 +34,8 @@ class Explorer(Linked, ipywidgets.VBox):
     `settings`. `segmentation` is the outcome, and `link` what the views share.
     """
 
-    tracks = traitlets.Instance("collections.abc.Mapping", default_value=None, allow_none=True)
-    individual = traitlets.Unicode(None, allow_none=True)
+    tracks: Any = traitlets.Instance("collections.abc.Mapping", allow_none=True)
+    individual = traitlets.Unicode()
     tab = traitlets.Enum(list(TABS.values()), default_value="criteria")
     max_gap = traitlets.Any()
 
@@ -77,11 +77,7 @@ class Explorer(Linked, ipywidgets.VBox):
     @property
     def segmentation(self) -> Segmentation:
         """The result of the present setting, waited for. If it has none, its error is raised."""
-        tab = self._bench.tab
-        tab.wait()
-        if tab.error is not None:
-            raise tab.error
-        return self.link.segmentation
+        return self._bench.tab.outcome()
 
     @property
     def graph(self) -> StateGraph:

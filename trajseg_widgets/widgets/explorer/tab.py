@@ -66,6 +66,13 @@ class MethodTab(Linked, ipywidgets.VBox):
         """Block until the link shows the outcome of the present setting."""
         self._solver.wait()
 
+    def outcome(self) -> Segmentation:
+        """The result of the present setting, waited for. If it has none, its error is raised."""
+        self.wait()
+        if self.error is not None or self.link.segmentation is None:
+            raise self.error or ValueError("There is no track to segment.")
+        return self.link.segmentation
+
     def stop(self) -> None:
         """Drop all work in progress."""
         self._solver.cancel()

@@ -17,7 +17,7 @@ from ..track_map import TrackMap
 from ..view import Linked
 from .brownian_tab import BrownianTab
 from .comparison import Comparison
-from .controls import Panels, Text, set_visible
+from .controls import Maker, Panels, Text, set_visible
 from .criteria_tab import CriteriaTab
 from .tab import MethodTab
 
@@ -43,8 +43,11 @@ class Workbench(Linked, ipywidgets.Box):
         self.criteria = CriteriaTab(link, self._activity.say)
         self.brownian = BrownianTab(link, self._activity.say, self.current_graph)
         self._tabs: dict[str, MethodTab] = {"criteria": self.criteria, "dbbmm": self.brownian}
-        shared = {SEGMENTS: partial(SegmentTable, link), COMPARE: self._make_comparison}
-        own = {
+        shared: dict[str, Maker] = {
+            SEGMENTS: partial(SegmentTable, link),
+            COMPARE: self._make_comparison,
+        }
+        own: dict[str, dict[str, Maker]] = {
             "criteria": {GRAPH: self._make_editor, MATRIX: lambda: widgets.MatrixView(link)},
             "dbbmm": {TABLE: lambda: widgets.TableInspector(link)},
         }
@@ -75,8 +78,8 @@ class Workbench(Linked, ipywidgets.Box):
 
     def figures(self) -> dict[str, Callable[[], "Figure"]]:
         """What is on screen, as functions that draw it for print."""
-        result, diagram, timeline = self.link.segmentation, self.tab.stability, self.timeline
-        colour_by = self.link.colour_by
+        result: Any = self.link.segmentation
+        diagram, timeline, colour_by = self.tab.stability, self.timeline, self.link.colour_by
 
         def plot_stability() -> "Figure":
             return plots.plot_stability(diagram.complete_curve(), diagram.value, unit=diagram.unit)
