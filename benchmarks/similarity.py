@@ -1,5 +1,7 @@
 """The similarity metrics: how they scale, and their speed beside hmmlearn and DTW."""
 
+import sys
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -106,6 +108,23 @@ def _hmmlearn_seconds(paths: list[np.ndarray]) -> float:
     return best_time(work) * len(paths) / len(sample)
 
 
+def _peak_megabytes(count: int) -> float:
+    """The most memory that a whole process holds while it computes the matrix of `count` tracks."""
+    import psutil
+
+    code = (
+        "from benchmarks.similarity import drifting_walks, ts\n"
+        f"ts.distance_matrix(drifting_walks({count}), progress=False)"
+    )
+    process, peak = psutil.Popen([sys.executable, "-c", code]), 0
+    while process.poll() is None:
+        peak = max(peak, process.memory_info().rss)
+        time.sleep(0.005)
+    if process.returncode:
+        raise RuntimeError("The process that was to be measured failed.")
+    return peak / 1e6
+
+
 def comparisons() -> list[Comparison]:
     """Fit and score all pairs, with one thread on each side."""
     from dtaidistance import dtw_ndim
@@ -134,5 +153,13 @@ def comparisons() -> list[Comparison]:
                 best_time(matrix),
                 best_time(dtw, repeats=1),
                 goal=10,
+            ),
+            Comparison(
+                f"Peak memory of a distance matrix of 2,000 tracks of {POINTS} fixes",
+                "the limit",
+                _peak_megabytes(2_000),
+                1000,
+                goal=1,
+                unit="MB",
             ),
         ]
