@@ -34,12 +34,12 @@ def log_likelihood(variance):
 def next_row(row, bridge_costs):
     return np.minimum(row, row.min()) + bridge_costs
 """,
-    "5.3": "crossing = 7",
+    "5.3": "crossing = np.exp(3)",
     "6.1": "crossing = likeliest[1].deviance - likeliest[2].deviance",
     "6.2": "never_best = 6",
     "6.3": "criterion = MinPoints(2)",
     "7.1": "mean_distance = 24 / 10",
-    "7.2": "stay = 6 / 12",
+    "7.2": "stay = 8 / 12",
     "7.3": "distance = scores.iloc[0, 0] - scores.iloc[0, 1]",
     "7.4": "metric = 'hmm_position'",
 }
