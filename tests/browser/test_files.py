@@ -18,6 +18,10 @@ from tests.browser.notebook import PANEL, open_page, write_notebook
 from tests.browser.servers import free_port
 from tests.io.samples import RESTS_AND_RUNS, herd_frame
 
+# With or without our widgets, Notebook 7 fails to load one of its settings, and Voila's page links
+# to icons and MathJax, which this browser can't reach.
+FRONT_ENDS_OWN = r"reading 'schema'|asked for .*(fontawesome|mathjax)"
+
 PANELS = """
 import ipywidgets
 import trajseg_widgets as ts
@@ -199,8 +203,7 @@ def test_other_front_ends(browser, server, herd_file, front_end):
     upload(page, herd_file)
     assert len(pd.read_csv(download(page, "Segments as CSV", herd_file.parent))) == 3
     page.close()
-    # Notebook 7 fails to load one of its own settings, with or without our widgets.
-    assert [error for error in errors if "(reading 'schema')" not in error] == []
+    assert [error for error in errors if not re.search(FRONT_ENDS_OWN, error)] == []
 
 
 def test_the_app_needs_its_token(browser, herd_file):
@@ -222,11 +225,13 @@ def test_the_app_needs_its_token(browser, herd_file):
             with pytest.raises(HTTPError, match="403"):
                 without_token(f"http://127.0.0.1:{port}/api/kernels/0-0-0-0-0")
             page, errors = open_page(browser)
-            page.goto(f"http://127.0.0.1:{port}/")
-            assert "/login" in page.url
+            assert "/login" in without_token(f"http://127.0.0.1:{port}/").url
+            failures = []
+            page.on("requestfailed", lambda request: failures.append(request.failure))
             page.goto(address)
             expect(page.locator("body")).to_contain_text("Adri")
             page.close()
-            assert errors == []
+            assert [error for error in errors if not re.search(FRONT_ENDS_OWN, error)] == []
+            assert set(failures) <= {"csp"}
         finally:
             app.terminate()

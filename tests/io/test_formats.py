@@ -104,8 +104,11 @@ def test_plt(tmp_path):
     assert (track.x[0], track.y[0], clock_times(track)) == (116.3, 39.5, ["02:53"])
 
 
-def test_mot(tmp_path):
-    (tmp_path / "gt.txt").write_text("1,7,10,20,4,8,1,-1,-1,-1\n2,7,11,20,6,8,1,-1,-1,-1\n")
+@pytest.mark.parametrize("separator", [",", ", ", ";", " "])
+def test_mot(tmp_path, separator):
+    text = "1,7,10,20,4,8,1,-1,-1,-1\n2,7,11,20,6,8,1,-1,-1,-1\n3,-1,0,0,1,1,1,-1,-1,-1\n"
+    (tmp_path / "gt.txt").write_text(text.replace(",", separator))
+    assert ts.read_tracks(tmp_path / "gt.txt").report.set_aside == {"no individual": 1}
     track = ts.read_tracks(tmp_path / "gt.txt")["7"]
     assert (list(track.x), list(track.y)) == ([12, 14], [24, 24])
     assert list(track.attribute("width")) == [4, 6]

@@ -91,7 +91,10 @@ CELLS = st.sampled_from(
     ]
 )
 NAMES = st.sampled_from(
-    "id tag time date timestamp frame lon lat x y visible sensor-type year month day speed".split()  # noqa: SIM905
+    [
+        *["id", "tag", "time", "date", "timestamp", "frame", "year", "month", "day", "hour"],
+        *["lon", "lat", "x", "y", "visible", "sensor-type", "speed"],
+    ]
 )
 VALUES = st.sampled_from(
     [
@@ -101,6 +104,7 @@ VALUES = st.sampled_from(
         st.integers(-3, 40),
         st.integers(),
         st.booleans(),
+        st.none() | st.just([1]),
         st.datetimes(),
         st.timedeltas(timedelta(-99), timedelta(99)),
         st.none() | CELLS | st.floats() | st.dates(),

@@ -74,6 +74,8 @@ def test_dates_in_parts():
     assert_is_the_study(ts.read_tracks(frame.assign(Date=time.normalize(), Time=time.time)))
     parts = {part: getattr(time, part) for part in CALENDAR_PARTS}
     assert_is_the_study(ts.read_tracks(frame.assign(**parts)))
+    clock = {part: parts[part] for part in CALENDAR_PARTS[3:]}
+    assert_is_the_study(ts.read_tracks(frame.assign(date=time.date, **clock)))
 
 
 def test_hemisphere_letters():
@@ -116,6 +118,12 @@ def test_names_that_differ_only_in_case_are_asked_about():
     assert question(text).argument == "merge_names"
     assert_is_the_study(read(text, merge_names=True))
     assert list(read(text, merge_names=False)) == ["007", "Kees", "KEES."]
+
+
+@pytest.mark.parametrize("column", ["id", "who"])
+def test_names_of_digits_alone_stay_text(column):
+    text = STUDY.replace("Kees", "7.10").replace("animal_id", column)
+    assert set(read(text, id=column)) == {"007", "7.10"}
 
 
 def test_whole_numbers_are_names_without_a_point():

@@ -76,14 +76,16 @@ def test_on_a_dask_cluster(herd, study):
 def test_home_ranges_keep_their_area_and_stay_on_the_map(tmp_path, longitude):
     lon, lat = np.random.default_rng(0).normal([longitude, 50], 0.01, (61, 2)).T
     track = ts.Trajectory.from_lonlat(lon, lat, np.arange(61) * 600, name="Kees")
-    ts.io.write_features(
-        ts.segment_study(track, ts.segment_dbbmm).home_ranges(), tmp_path / "a.geojson"
-    )
+    study = ts.segment_study(track, ts.segment_dbbmm)
+    ts.io.write_features(study.home_ranges(), tmp_path / "a.geojson")
+    whole = ts.dbbmm.home_range(study["Kees"])
     ranges = geopandas.read_file(tmp_path / "a.geojson")
     assert list(ranges["level"]) == [0.5, 0.95]
     assert ranges.is_valid.all()
     assert np.abs(ranges.total_bounds).max() <= 180
-    assert list(ranges.to_crs("EPSG:6933").area) == pytest.approx(list(ranges["area"]), rel=1e-3)
+    assert list(ranges["area"]) == pytest.approx(list(whole.areas.values()))
+    square_degrees = [region.area for region in whole.contours.values()]
+    assert [region.area for region in ranges.geometry] == pytest.approx(square_degrees)
 
 
 def test_criteria_have_no_home_range(study):

@@ -62,6 +62,13 @@ def test_offsets_are_converted_and_the_zone_is_for_the_rest():
     assert clock_times(track) == ["10:00", "11:00", "13:00"]
 
 
+def test_an_offset_in_the_middle_or_in_the_columns_name():
+    assert first_time(["Sat Mar 20 10:15:00 +0100 2021"], timezone="Asia/Tokyo").endswith(
+        "09:15:00"
+    )
+    assert clock_times(ts.read_track(walk(["2021-03-20 10:15"], "Time (UTC-3:30)"))) == ["13:45"]
+
+
 def test_zone_aware_datetimes_are_converted():
     times = pd.date_range("2023-10-29 02:00+02:00", periods=4, freq="30min")
     track = only(ts.read_tracks(walk(times.tz_convert("Europe/Berlin"))))

@@ -66,9 +66,13 @@ def key(name: object) -> str:
     return _UTC_MARK.sub("", letters) or ("timestamp" if letters else "")
 
 
-def says_utc(name: object) -> bool:
-    """Whether a column's name says that its times are in UTC."""
-    return bool(_UTC_MARK.search(_folded(name)))
+def utc_offset(name: object) -> float | None:
+    """The hours ahead of UTC that a column's name states, as "gmt" and "Time (UTC+2)" do."""
+    found = re.search(r"(?:utc|gmt)(?: ?([-+])(\d\d?)(?::?(\d\d))?)?", _folded(name))
+    if found is None:
+        return None
+    sign, hours, minutes = found.groups("0")
+    return (int(hours) + int(minutes) / 60) * (-1 if sign == "-" else 1)
 
 
 def unit_in(name: object) -> str | None:

@@ -15,7 +15,7 @@ from .questions import ReaderQuestion
 _SHORT_DATE = r"^(\d{1,2})[-/. ]+(\d{1,2})[-/. ]+(\d{4}|\d{2})\b"
 _ISO_DATE = r"\d{4}(?:[-/.]\d{1,2}[-/.]\d{1,2}|\d{4})"
 _MONTH_NAME = r"(?i)(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec).*?\d\d"
-_ZONE = r"(?i)\d:?\d\d(?:[.,]\d+)?(?: ?[ap]m)? ?(?:z|utc|gmt|(?:utc|gmt)?[-+]\d\d?(?::?\d\d)?)$"
+_ZONE = r"(?i)(?::\d\d|\dT\d{4,6})(?:[.,]\d+)?(?: ?[ap]m)? *(?:z|utc|gmt|[-+]\d)"
 _ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
 _TIDYING = {
     "[, \t][ \t]+": " ",
@@ -35,7 +35,7 @@ def parse_dates(text: pd.Series, options: ReadOptions) -> tuple[pd.Series, Bools
     if "time_format" not in options and (plain := _parse_plain_iso(text)):
         return plain
     text = text.str.strip()
-    zoned = text.str.contains(":", regex=False, na=False) & text.str.contains(_ZONE, na=False)
+    zoned = text.str.contains(_ZONE, na=False)
     if "time_format" in options:
         return _parse(text, str(options["time_format"])), zoned.to_numpy(bool)
     times = _parse(text.where(text.str.match(_ISO_DATE, na=False)), "ISO8601")

@@ -1,10 +1,11 @@
 """Segments and home ranges as GeoDataFrames, cut where they cross the antimeridian."""
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 
-from ..arrays import Floats, Ints
 from ..segmentation import Segmentation
 from .result_tables import segment_table
 
@@ -18,17 +19,18 @@ WGS84 = "EPSG:4326"
 
 def segment_features(result: Segmentation) -> "GeoDataFrame":
     """The segment table with each segment's line: in WGS84, or with no CRS if planar."""
+    return with_lines(segment_table(result), [result])
+
+
+def with_lines(segments: pd.DataFrame, results: Collection[Segmentation]) -> "GeoDataFrame":
+    """Give the table of the segments of all `results` their lines."""
     from geopandas import GeoDataFrame
 
-    track = result.track
-    # Each shared fix comes twice, to end one line and to start the next.
-    segments = np.repeat(np.arange(len(result)), np.diff(result.breakpoints) + 1)
-    fixes = np.arange(len(segments)) - segments
-    points = np.column_stack([track.x, track.y])[fixes]
-    lines = _lines(points, segments, track.is_geographic)
-    return GeoDataFrame(
-        segment_table(result), geometry=lines, crs=WGS84 if track.is_geographic else None
-    )
+    kinds = {result.track.is_geographic for result in results}
+    if len(kinds) > 1:
+        raise ValueError("Geographic and planar tracks can't be in one layer.")
+    lines = np.concatenate([_lines(result) for result in results])
+    return GeoDataFrame(segments, geometry=lines, crs=WGS84 if True in kinds else None)
 
 
 def home_range_features(home_range: "HomeRange") -> "GeoDataFrame":
@@ -57,11 +59,15 @@ def _within_longitudes(region: Any) -> Any:
     )
 
 
-def _lines(points: Floats, segments: Ints, is_geographic: bool) -> Any:
+def _lines(result: Segmentation) -> Any:
     """A line for each segment, in several parts if it crosses the antimeridian."""
     import shapely
 
-    steps = np.flatnonzero((np.abs(np.diff(points[:, 0])) > 180) & is_geographic)
+    # Each shared fix comes twice, to end one line and to start the next.
+    segments = np.repeat(np.arange(len(result)), np.diff(result.breakpoints) + 1)
+    points = np.column_stack([result.track.x, result.track.y])[np.arange(len(segments)) - segments]
+
+    steps = np.flatnonzero((np.abs(np.diff(points[:, 0])) > 180) & result.track.is_geographic)
     (lon, lat), (next_lon, next_lat) = points[steps].T, points[steps + 1].T
     edge = np.copysign(180.0, lon)
     span = next_lon + 2 * edge - lon

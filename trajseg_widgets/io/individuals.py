@@ -12,6 +12,7 @@ from . import columns
 from .options import ReadOptions
 from .positions import Positions
 from .questions import ReaderQuestion
+from .table import factorized
 
 ROWS_EXAMINED = 5_000
 ONE_TRACK = {False: "all rows are one track"}
@@ -56,7 +57,7 @@ def _choose_grouping(frame: pd.DataFrame, title: str, options: ReadOptions) -> I
 
 
 def _grouped_by(frame: pd.DataFrame, column: str) -> Individuals:
-    codes, values = pd.factorize(frame[column])
+    codes, values = factorized(frame[column])
     return _named(codes, [_label(value) for value in values], column)
 
 
@@ -113,11 +114,11 @@ def require_one_individual(
     whole = _path_length(points, np.zeros(len(rows), np.int64))
     answers: dict[object, str] = {}
     for name, column in frame.iloc[rows].items():
-        if name in positions.columns or not pd.api.types.is_hashable(next(iter(column), None)):
+        if name in positions.columns:
             continue
-        codes, values = pd.factorize(column)
+        codes, values = factorized(column)
         if 1 < len(values) <= len(rows) / 3 and _path_length(points, codes) < whole / 3:
-            answers[name] = f"{frame[name].nunique():,} different"
+            answers[name] = f"{len(factorized(frame[name])[1]):,} different"
     if answers:
         problem = "The fixes leap to and fro, as those of several individuals would."
         raise ReaderQuestion(problem, "id", answers | ONE_TRACK)

@@ -9,7 +9,7 @@ import pandas as pd
 from . import columns
 from .options import DecimalMark
 
-SAMPLE_SIZE = 200
+SAMPLE_RUNS, SAMPLE_RUN = 5, 40
 
 # "1,234" and "1.234" could each be a decimal or a thousand, and prove nothing.
 _EITHER = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
@@ -21,15 +21,17 @@ LEADING_ZERO = re.compile(r"0\d+")
 
 def is_text(column: pd.Series) -> bool:
     """Whether a column holds text or mixed objects, and so needs parsing."""
-    return column.dtype.kind == "O"
+    return column.dtype.kind in "OU"
 
 
 def sample(column: pd.Series) -> list[str]:
-    """Some of a column's values, evenly spread, as text."""
-    spread = column.iloc[:: max(1, len(column) // SAMPLE_SIZE)].dropna()
-    if spread.empty:
-        spread = column.dropna().head(SAMPLE_SIZE)
-    return [text for value in spread if (text := str(value).strip())]
+    """Some of a column's values as text, in runs from its start to its end."""
+    starts = range(0, len(column), max(SAMPLE_RUN, len(column) // SAMPLE_RUNS))
+    values = [
+        value for start in starts for value in column.array[start : start + SAMPLE_RUN].dropna()
+    ]
+    values = values or list(column.dropna().head(SAMPLE_RUN))
+    return [text for value in values if (text := str(value).strip())]
 
 
 def looks_like_number(cell: str) -> bool:

@@ -161,6 +161,8 @@ def _build_tracks(
     recorded = frame.drop(columns=list(repeats)).take(rows)
     recorded = with_numbers_read(recorded, options.get("decimal"), keep=individuals.column)
     x, y, moments = positions.x[rows], positions.y[rows], time_column(times.values.array[rows])
+    if moments.dtype.kind == "f" and (moments % 1 == 0).all():
+        moments = moments.astype(np.int64)  # Frames are whole, whatever empty cells made of them.
 
     # The constructors check their input, which for thousands of tracks is best done once.
     first_fix = (x[:1], y[:1], moments[:1], recorded.iloc[:1])

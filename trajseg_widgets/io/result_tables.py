@@ -24,18 +24,20 @@ def segment_table(result: Segmentation) -> pd.DataFrame:
     return table.assign(first_row=rows[:-1], last_row=rows[1:])
 
 
-def state_table(result: Segmentation) -> pd.DataFrame:
-    """A row for each state that occurs. `share` is its part of the track's whole duration."""
-    segments = result.to_dataframe()
-    segments["fixes"] = np.bincount(result.fix_segments, minlength=len(result))
-    table = segments.groupby("state").agg(
+def state_table(results: Mapping[str, Segmentation], segments: pd.DataFrame) -> pd.DataFrame:
+    """Sum up the stacked `segments` of `results`. `share` is a state's part of the track's time."""
+    fixes = [np.bincount(result.fix_segments, minlength=len(result)) for result in results.values()]
+    groups = segments.assign(fixes=np.concatenate(fixes)).groupby(
+        ["individual", "state"], sort=False
+    )
+    table = groups.agg(
         segments=("fixes", "size"),
         fixes=("fixes", "sum"),
         duration=("duration", "sum"),
         median_duration=("duration", "median"),
         length=("length", "sum"),
     )
-    table["share"] = table["duration"] / result.track.duration
+    table["share"] = table["duration"] / table.groupby("individual")["duration"].transform("sum")
     table["speed"] = table["length"] / table["duration"]
     return table.reset_index()
 

@@ -9,6 +9,7 @@ from .individuals import Individuals
 from .options import ReadOptions
 from .positions import Positions
 from .questions import ReaderQuestion
+from .table import factorized
 from .times import Times
 
 KEPT = -1
@@ -63,10 +64,10 @@ def screen_rows(
 
 def _spelled(column: pd.Series) -> tuple[Ints, list[str]]:
     """A column's codes and its values, folded. The code of an empty cell is -1."""
-    codes, values = pd.factorize(column)
+    codes, values = factorized(column)
     folded = [str(value).strip().casefold().removesuffix(".0") for value in values]
-    names = list(dict.fromkeys(folded))
-    return np.array([*map(names.index, folded), -1])[codes], names
+    places, names = factorized(pd.Series(folded, dtype="string"))
+    return np.append(places, -1)[codes], names
 
 
 def _says(column: pd.Series, *words: str) -> Bools:

@@ -6,6 +6,7 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import partial
 from html import escape
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -16,7 +17,7 @@ from ..parallel import Progress, map_jobs
 from ..segmentation import Segmentation
 from ..trajectory import Trajectory
 from ..trajectory.units import format_number
-from .features import home_range_features, segment_features
+from .features import home_range_features, with_lines
 from .result_tables import fix_table, segment_table, stacked, state_table
 from .settings import Settings
 
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from geopandas import GeoDataFrame
 
 Solver = Callable[[Trajectory], Segmentation]
+
+INDIVIDUALS_SHOWN = 10
 
 log = logging.getLogger(__name__)
 
@@ -56,11 +59,11 @@ class Study(Mapping[str, Segmentation]):
 
     def states(self) -> pd.DataFrame:
         """A row for each state of each individual: its segments, time and distance."""
-        return self._stacked(state_table)
+        return state_table(self, self.segments())
 
     def to_geodataframe(self) -> "GeoDataFrame":
         """The table of `segments`, with each segment's line."""
-        return self._stacked(segment_features)
+        return with_lines(self.segments(), self.values())
 
     def home_ranges(self, **options: Any) -> "GeoDataFrame":
         """The contours of each individual's dBBMM, with `options` as for `dbbmm.home_range`."""
@@ -93,7 +96,9 @@ class Study(Mapping[str, Segmentation]):
 
     def _repr_html_(self) -> str:
         failures = "".join(f"<br>{escape(line)}" for line in self._failure_lines())
-        table = self.states().to_html(max_rows=20, float_format=format_number) if self else ""
+        first = Study(dict(islice(self.items(), INDIVIDUALS_SHOWN)))
+        table = first.states().to_html(index=False, float_format=format_number) if self else ""
+        table += f"and {len(self) - len(first):,} more" if len(first) < len(self) else ""
         return f"<div class='mathjax_ignore'><b>{self.describe()}</b>{failures}{table}</div>"
 
 

@@ -1,9 +1,12 @@
 """What every format is read into, before its columns are given a meaning."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import pandas as pd
+from pandas.api.types import is_hashable
 
+from ..arrays import Ints
 from .options import ReadOptions
 
 MAX_ROWS = 20_000_000
@@ -15,6 +18,14 @@ class Table:
 
     frame: pd.DataFrame
     implied: ReadOptions = field(default_factory=lambda: ReadOptions())
+
+
+def factorized(column: pd.Series) -> tuple[Ints, list[Any]]:
+    """A column's distinct values, and each row's place among them; -1 for an empty cell."""
+    if column.dtype == object:  # Lists, as GeoJSON may hold, can't be hashed.
+        column = column.map(lambda cell: cell if is_hashable(cell) else str(cell))
+    codes, values = pd.factorize(column)
+    return codes, list(values)
 
 
 def with_plain_names(frame: pd.DataFrame) -> pd.DataFrame:

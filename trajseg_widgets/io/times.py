@@ -73,7 +73,7 @@ def _choose_columns(frame: pd.DataFrame, options: ReadOptions) -> tuple[str, ...
 
     def likely(keys: tuple[str, ...]) -> list[str]:
         filled = (name for name in columns.recognised(frame, keys) if frame[name].notna().any())
-        return sorted(filled, key=lambda name: not columns.says_utc(name))
+        return sorted(filled, key=lambda name: columns.utc_offset(name) is None)
 
     clocks = [name for name in likely((*columns.CLOCK, "timestamp")) if _holds_clock(frame[name])]
     moments = [name for name in likely(columns.MOMENT) if name not in clocks]
@@ -85,6 +85,9 @@ def _choose_columns(frame: pd.DataFrame, options: ReadOptions) -> tuple[str, ...
     if [columns.key(part) for part in parts[:3]] == list(CALENDAR_PARTS[:3]):
         plain = [name for name in likely(("time", "t")) if name not in clocks]
         return (plain[0],) if plain else (*parts[:3], *(clocks[:1] or parts[3:]))
+    hours = columns.recognised(frame, CALENDAR_PARTS[3:])
+    if hours and columns.key(hours[0]) == "hour" and (dates := likely(columns.DATE)):
+        return dates[0], *hours
     found = likely(columns.TIME) or [
         name
         for name in frame.columns
@@ -111,9 +114,12 @@ def _holds_numbers(column: pd.Series) -> bool:
 
 
 def _combined(frame: pd.DataFrame, names: tuple[str, ...]) -> pd.Series:
-    """One column from a date and a clock time, or from year, month, day and so on."""
+    """One column from a date and a clock time, or from parts such as year, month and day."""
     first, *rest = (frame[name] for name in names)
-    if len(rest) >= 2:
+    if rest and columns.key(names[1]) == "hour" and _holds_numbers(rest[0]):
+        hour, *finer = (_as_text(to_numbers(part)).str.zfill(2) for part in rest)
+        rest = [hour.str.cat(finer, sep=":") if finer else hour + ":00"]
+    elif len(rest) >= 2:
         clock = [rest.pop()] if _holds_clock(rest[-1]) else []
         parts = dict(zip(CALENDAR_PARTS, map(to_numbers, [first, *rest]), strict=False))
         first, rest = pd.to_datetime(pd.DataFrame(parts), errors="coerce"), clock
@@ -154,7 +160,9 @@ def _from_dates(
     clock = times.dt.tz_localize(None).mask(zoned)
     if timezone is not None:
         return times.where(zoned, local_to_utc(clock, individuals, timezone)), ""
-    if clock.isna().all() or columns.says_utc(name):
+    if (offset := columns.utc_offset(name)) is not None:
+        return times.where(zoned, times - pd.Timedelta(hours=offset)), ""
+    if clock.isna().all():
         return times, ""
     require_no_clock_change(clock, individuals, name)
     return times, "The times state no zone, and were taken as UTC (timezone= changes that)."
@@ -165,7 +173,7 @@ def _from_numbers(
 ) -> tuple[pd.Series, str, str]:
     """Datetimes or numbers, their unit, and a note on what was assumed."""
     numbers = to_numbers(column, options.get("decimal"))
-    numbers = numbers.where(numbers.abs() < 1e20)
+    numbers = numbers.where(numbers.abs() < 9e18)
     typical = numbers.median() if numbers.count() else 0.0
     stated = columns.unit_in(column.name)
     unit = options.get("time_unit") or (stated if stated in SECONDS_IN else None)
@@ -183,7 +191,7 @@ def _from_numbers(
         return _as_dates(numbers, unit), "s", note
     if unit in SECONDS_IN.keys() - {"s"}:
         return numbers * SECONDS_IN[unit], "s", note
-    return (column if column.dtype == np.int64 else numbers), unit, note
+    return numbers, unit, note
 
 
 def _as_dates(numbers: pd.Series, unit: str) -> pd.Series:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..trajectory import Trajectory
@@ -77,7 +78,7 @@ class Tracks(Mapping[str, Trajectory]):
                 "fixes": len(track),
                 "start": track.timestamps[0],
                 "end": track.timestamps[-1],
-                "median_step": pd.Series(track.time).diff().dropna().median(),
+                "median_step": np.median(np.diff(track.time)) if len(track) > 1 else np.nan,
                 "gaps": len(track.gaps),
             }
             for name, track in self.items()

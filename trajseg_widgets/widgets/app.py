@@ -9,6 +9,9 @@ from pathlib import Path
 import nbformat
 from voila.app import Voila
 
+# Voila's page links to an icon font on the internet, which the explorer doesn't need.
+CONTENT_POLICY = "frame-ancestors 'self'; style-src 'self' 'unsafe-inline' blob: data:"
+
 
 class _ExplorerApp(Voila):
     def launch_browser(self) -> None:
@@ -39,5 +42,6 @@ def serve(file: Path | None, port: int, open_browser: bool) -> None:
                 f"--Voila.port={port}",
                 f"--Voila.open_browser={open_browser}",
                 "--VoilaConfiguration.show_tracebacks=True",
-            ]
+            ],
+            tornado_settings={"headers": {"Content-Security-Policy": CONTENT_POLICY}},
         )

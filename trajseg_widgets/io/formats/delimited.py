@@ -4,9 +4,11 @@ import csv
 import warnings
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
+from .. import columns
 from ..numbers import decimal_mark
 from ..options import ReadOptions
 from ..questions import ReaderQuestion
@@ -14,6 +16,8 @@ from ..table import MAX_ROWS, Table
 from .header import (
     MISSING_CELLS,
     ROWS_SEARCHED,
+    Header,
+    Rows,
     find_header,
     text_columns,
 )
@@ -69,18 +73,29 @@ def _load(path: Path, encoding: str, options: ReadOptions) -> Table:
         warnings.simplefilter("error", pd.errors.ParserWarning)
         for _ in islice(csv.reader(file, delimiter=separator, skipinitialspace=True), header.row):
             pass
-        # Categories are always text, and quicker to read than plain text.
         frame = pd.read_csv(
             file,
             sep=separator,
             decimal=decimal if decimal and decimal != separator else ".",
             skipinitialspace=True,
             index_col=None if _has_row_names(rows[header.row :]) else False,
-            dtype=dict.fromkeys(text_columns(rows, header, options), "category"),
+            dtype=_column_types(rows, header, options),
             na_values=MISSING_CELLS,
             nrows=MAX_ROWS + 1,
         )
     return Table(frame, ReadOptions(decimal=decimal))
+
+
+def _column_types(rows: Rows, header: Header, options: ReadOptions) -> dict[int, Any]:
+    """Names stay text, and the labels that Movebank repeats on every row are stored once."""
+    import pyarrow
+
+    keys = map(columns.key, rows[header.row])
+    labels = {place: "category" for place, key in enumerate(keys) if key in columns.MOVEBANK_LABELS}
+    # Of pandas's types for text, this one is read the fastest.
+    return labels | dict.fromkeys(
+        text_columns(rows, header, options), pd.ArrowDtype(pyarrow.string())
+    )
 
 
 def _split(lines: list[str], separator: str) -> list[list[str]]:

@@ -45,7 +45,6 @@ def text_columns(rows: Rows, header: Header, options: ReadOptions) -> list[int]:
     names, *body = rows[header.row :]
     identifying = {
         *columns.INDIVIDUAL,
-        *columns.MOVEBANK_LABELS,
         columns.key(options.get("id") or "id"),
     }
     return [

@@ -1,5 +1,6 @@
 """Boxes tracked in video: MOTChallenge text and CAVIAR XML."""
 
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -12,6 +13,7 @@ from ..table import Table
 IN_PIXELS = ReadOptions(
     id="id", time="frame", x="x", y="y", crs="planar", length_unit="px", y_down=True
 )
+_SEPARATOR = r"[,;\t ] *"
 MOT_BOX = ["frame", "id", "left", "top", "width", "height"]
 MOT_EXTRAS = {
     0: [],
@@ -26,23 +28,27 @@ CAVIAR_LABELS = ("movement", "role", "context", "situation")
 
 def looks_like_mot(path: Path) -> bool:
     """Whether a file starts as MOT text does: no header, and a frame, an id and a box."""
+    cells = [cell.strip('" ') for cell in re.split(_SEPARATOR, _first_line(path).rstrip(",; "))]
+    return len(cells) in (9, 10) and all(map(looks_like_number, cells))
+
+
+def _first_line(path: Path) -> str:
     with path.open(encoding="utf-8-sig", errors="replace") as file:
-        cells = file.read(1000).lstrip().partition("\n")[0].split(",")
-    is_numeric = all(looks_like_number(cell.strip()) for cell in cells)
-    return is_numeric and len(cells) in (9, 10) and cells[0].isdigit()
+        return file.read(1000).lstrip().partition("\n")[0]
 
 
 def load_mot(path: Path, options: ReadOptions) -> Table:
     """Read MOT boxes, which are given by their top left corner, as their centres."""
-    separator = options.get("separator") or ","
-    frame = pd.read_csv(
-        path, sep=separator, header=None, skipinitialspace=True, dtype={1: "category"}
-    )
+    first_mark = re.search(_SEPARATOR, _first_line(path))
+    separator = options.get("separator") or (first_mark.group()[0] if first_mark else ",")
+    frame = pd.read_csv(path, sep=separator, header=None, skipinitialspace=True)
+    if frame.iloc[:, -1].isna().all():
+        frame = frame.iloc[:, :-1]
     extras = MOT_EXTRAS.get(frame.shape[1] - len(MOT_BOX))
     if extras is None:
         raise ValueError(f"MOT text has 6 to 10 columns, and this file has {frame.shape[1]}.")
     frame.columns = pd.Index(MOT_BOX + extras)
-    unlinked = frame["id"].isin(["-1", "-1.0"])
+    unlinked = to_numbers(frame["id"]) == -1
     if unlinked.all():
         raise ValueError(
             "Every id is -1: the file holds detections, which no tracker has linked into"
