@@ -106,15 +106,12 @@ def leroy(shared_reference):
     return track, np.where(used, window_variance(track, location_error=20), np.nan)
 
 
-def test_leroy_has_the_95_percent_area_of_r_move(leroy):
-    assert home_range(*leroy, location_error=20).area(0.95) == pytest.approx(22.5825e6, rel=0.02)
+def test_leroy_has_the_areas_of_r_move_on_its_50_metre_cells(leroy):
+    areas = home_range(*leroy, location_error=20, cell_size=50).areas
+    assert areas == pytest.approx({0.5: 2.8225e6, 0.95: 22.5825e6}, rel=0.02)
 
 
-def test_leroy_has_both_areas_of_r_move_when_read_on_its_50_metre_cells(leroy):
-    # The dens are narrower than move's cells, so its 50% area depends on where the cells fall:
-    # it is 2.1% below the 2.881 km² that ever finer cells converge to.
+def test_the_default_grid_is_fine_enough_for_leroy(leroy):
     density = home_range(*leroy, location_error=20, cell_size=10).density
-    areas = [counted_areas(density[i::5, j::5], 50) for i in range(5) for j in range(5)]
-    assert np.abs(np.divide(areas, [2.8225e6, 22.5825e6]) - 1).max(axis=1).min() < 0.02
     default = home_range(*leroy, location_error=20)
     assert list(default.areas.values()) == pytest.approx(counted_areas(density, 10), rel=0.002)
