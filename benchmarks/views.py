@@ -12,7 +12,6 @@ from typing import Any
 import trajseg_widgets as ts
 from trajseg_widgets import Trajectory
 from trajseg_widgets.criteria import AngularRange, Disk, MinDuration
-from trajseg_widgets.display.presets import suggest_graph
 
 from .harness import Comparison, Operation, Work, best_time, fresh
 
@@ -54,7 +53,6 @@ def _brush(result: ts.Segmentation) -> None:
 OPERATIONS = [
     Operation("Trajectory.to_dataframe", lambda track: lambda: fresh(track).to_dataframe()),
     Operation("Segmentation.to_dataframe", _of_stops(ts.Segmentation.to_dataframe)),
-    Operation("suggest_graph", lambda track: lambda: suggest_graph(fresh(track))),
     Operation("explore, Criteria tab", _opening("criteria")),
     Operation("explore, Brownian bridge tab", _opening("dbbmm")),
     Operation("Timeline, opened and zoomed", _of_stops(_brush)),

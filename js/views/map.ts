@@ -133,8 +133,13 @@ function attach(context: ViewContext<State>, map: LeafletMap): void {
   const explain = () => {
     note.textContent = link.problem || model.get("_note");
     note.classList.toggle("ts-problem", link.problem !== "");
+    const { world, view } = layers;
+    const fix = link.problemFix;
+    const hidesFix = world && fix !== null && view.y(world.y[fix]) > view.height / 2;
+    note.classList.toggle("ts-above", Boolean(hidesFix));
   };
   link.on(["problem"], explain);
+  map.on("moveend", explain);
   watch(["_note"], explain);
   watch(["_contours"], () => {
     layers.contours = model.get("_contours").map((rings) => unpack(Float64Array, rings));

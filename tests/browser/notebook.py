@@ -3,6 +3,7 @@
 import ast
 import json
 import os
+import re
 import time
 import uuid
 from contextlib import contextmanager
@@ -13,6 +14,10 @@ import nbformat
 SCREENSHOTS = Path(__file__).resolve().parents[2] / "screenshots"
 # Seconds. The default allows for compiling on a busy machine; lower it to see failures sooner.
 PATIENCE = int(os.environ.get("BROWSER_PATIENCE", 120))
+
+# Notebook 7 raises the first on loading any notebook, and Voila's page names styles and scripts on
+# other hosts, which this Chromium can't resolve.
+FRONT_ENDS_OWN = r"reading 'schema'|asked for .*(fontawesome|mathjax)"
 
 PANEL = "window.jupyterapp.shell.currentWidget"
 
@@ -60,21 +65,25 @@ def write_notebook(folder, code=""):
     return name
 
 
-def open_page(browser, height=1300):
+def open_page(browser, height=1600):
     """A page 1280 px wide, and the list that its errors and outside requests go to."""
     page = browser.new_page(viewport={"width": 1280, "height": height})
     page.set_default_timeout(PATIENCE * 1000)
     errors = []
 
+    def note(error):
+        if not re.search(FRONT_ENDS_OWN, error):
+            errors.append(error)
+
     def note_outside(request):
         if request.url.startswith("http") and not request.url.startswith("http://127.0.0.1:"):
-            errors.append(f"The page asked for {request.url}")
+            note(f"The page asked for {request.url}")
 
     def note_view_failure(message):
         if message.type == "error" and "[anywidget]" in message.text:
-            errors.append(message.text)
+            note(message.text)
 
-    page.on("pageerror", lambda error: errors.append(error.stack or error.message))
+    page.on("pageerror", lambda error: note(error.stack or error.message))
     page.on("request", note_outside)
     page.on("console", note_view_failure)
     return page, errors

@@ -134,11 +134,18 @@ OVERFLOWING = """output => [...output.querySelectorAll("*")]
     .filter(el => el.scrollWidth > el.clientWidth + 1).map(el => el.className)"""
 
 
+@pytest.fixture
+def file_browser(notebook):
+    notebook.command("application:toggle-left-area")
+    yield
+    notebook.command("application:toggle-left-area")
+
+
+@pytest.mark.usefixtures("file_browser")
 @pytest.mark.parametrize("name", DATA)
 def test_no_tab_scrolls_sideways_beside_the_file_browser(notebook, name, request):
     if name != "dozen":
         notebook.run(f"data = {str(request.getfixturevalue('shared_data'))!r}")
-    notebook.command("application:toggle-left-area")
     output = open_explorer(notebook, DATA[name])
     for theme, panels in (
         ("Dark", ["Start-stop matrix", "Segments"]),
@@ -156,4 +163,3 @@ def test_no_tab_scrolls_sideways_beside_the_file_browser(notebook, name, request
             notebook.page.wait_for_timeout(700)
             notebook.screenshot(f"explorer-{name}-{tab.split()[0].lower()}-{theme.lower()}")
             assert output.evaluate(OVERFLOWING) == []
-    notebook.command("application:toggle-left-area")

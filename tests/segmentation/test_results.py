@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -56,6 +57,8 @@ def test_plateaus_rank_by_breadth_with_the_unsplit_one_last():
     assert float(curve.most_stable) == 6
     assert [curve.segments_at(value) for value in (0.5, 1, 4, 100)] == [None, 7, 3, 1]
     assert curve.to_dataframe()["rank"].tolist() == [2, 1, 3]
+    shorter = replace(curve, edges=curve.edges[:-1], counts=curve.counts[:-1])
+    assert replace(shorter, spans_extremes=True).most_stable.segments == 7
     with pytest.raises(ValueError, match="covers"):
         curve.segments_at(101)
 

@@ -65,8 +65,9 @@ def _by_segment(result: Segmentation) -> Band:
 
 def _by_variance(result: DbbmmSegmentation) -> Band:
     low, high = variance_range(result)
-    logs = np.log(np.clip(result.variances, low, high) / low)
-    share = logs / np.log(high / low) if high > low else logs + 0.5
+    if high < 2 * low:  # Variances this alike shouldn't get opposite colours.
+        low, high = low / 2, high * 2
+    share = np.log(np.clip(result.variances, low, high) / low) / np.log(high / low)
     colours = np.nan_to_num(np.rint(share * (RAMP_SIZE - 1)), nan=-1).astype(np.int64)
     legend = format_number(low), f"{format_number(high)} {result.variance_unit}"
     return _band(result, "variance", colours, ramp(RAMP_SIZE), legend)

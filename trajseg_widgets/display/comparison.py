@@ -31,5 +31,7 @@ def compare_segmentations(pair: Mapping[str, Segmentation]) -> tuple[list[str], 
             f"{matched.sum():,} of the first's {len(cuts):,} breakpoints lie within "
             f"{BREAKPOINT_SLACK} fixes of one of the second's."
         )
-    fixes = other.agreement(one.labels).confusion.rename_axis(index=title, columns=other_title)
+    fixes = other.agreement(one.labels).confusion
+    fixes = fixes.add_prefix(f"{title}: ", axis="index").add_prefix(f"{other_title}: ")
+    fixes = fixes.rename_axis(index=None, columns=None)
     return sentences, fixes.loc[fixes.any(axis="columns"), fixes.any()]

@@ -1,3 +1,4 @@
+from .dp_table import plot_dp_step as plot_dp_step
 from .dp_table import plot_dp_table as plot_dp_table
 from .matrix import plot_matrix as plot_matrix
 from .ranking import plot_ranking as plot_ranking

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..dbbmm import HomeRange
 from ..display.colouring import Band, colour_segments
 from ..display.marks import disks_of, land_rings, outliers_of, rings_of
@@ -114,7 +114,7 @@ def _draw_segments(ax: Axes, sheet: _Sheet, result: Segmentation, band: Band) ->
         )
         ax.add_collection(disks, autolim=False)
         ax.update_datalim(np.vstack([centres - across[:, None] / 2, centres + across[:, None] / 2]))
-    marks = {
+    marks: dict[str, tuple[Ints, dict[str, Any]]] = {
         "breakpoint": (ends, {"marker": "o", "markerfacecolor": "white"}),
         "outlier": (outliers_of(result), {"marker": "x"}),
     }

@@ -64,5 +64,5 @@ def compare_labels(found: pd.Categorical, given: Any, state: str | None = None) 
     rows, columns = names(given, "given"), names(found, "found")
     cells = given.codes[labelled].astype(np.int64) * len(columns) + found.codes[labelled]
     counts = np.bincount(cells, minlength=len(rows) * len(columns)).reshape(len(rows), -1)
-    confusion = pd.DataFrame(counts, rows, columns).groupby(level=0).sum()
-    return Agreement(confusion.T.groupby(level=0).sum().T, int((~labelled).sum()))
+    confusion = pd.DataFrame(counts, rows, columns).groupby(level=0, sort=False).sum()
+    return Agreement(confusion.T.groupby(level=0, sort=False).sum().T, int((~labelled).sum()))

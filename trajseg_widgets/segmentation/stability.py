@@ -34,7 +34,8 @@ class StabilityCurve:
 
     `unsplit_count` is the count when nothing is split but at gaps. That holds for every loose
     enough value, so its plateau says nothing of the track and ranks last. With `log_scale`,
-    plateaus are measured by the ratio of their ends and not by the difference.
+    plateaus are measured by the ratio of their ends and not by the difference. If the range
+    `spans_extremes` of the parameter, the plateaus at both its ends rank last as well.
     """
 
     edges: Floats
@@ -42,6 +43,7 @@ class StabilityCurve:
     parameter: str = "parameter"
     unsplit_count: int = 1
     log_scale: bool = False
+    spans_extremes: bool = False
 
     def segments_at(self, value: float) -> int | None:
         """The number of segments at a value, or None where no segmentation exists."""
@@ -68,7 +70,7 @@ class StabilityCurve:
             )
             if count != NO_SEGMENTATION
         ]
-        return sorted(found, key=lambda p: (p.segments <= self.unsplit_count, -self._breadth(p)))
+        return sorted(found, key=lambda p: (self._is_trivial(p), -self._breadth(p)))
 
     @property
     def most_stable(self) -> Plateau:
@@ -76,6 +78,10 @@ class StabilityCurve:
         if not self.plateaus:
             raise ValueError(f"No {self.parameter} in this range gives a segmentation.")
         return self.plateaus[0]
+
+    def _is_trivial(self, plateau: Plateau) -> bool:
+        is_at_an_end = plateau.low == self.edges[0] or plateau.high == self.edges[-1]
+        return plateau.segments <= self.unsplit_count or (self.spans_extremes and is_at_an_end)
 
     def _middle(self, low: float, high: float) -> float:
         if math.isinf(high):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from .columns import attribute_table, coordinate_column, elapsed_time, time_colu
 from .durations import Duration, is_clock_duration, parse_duration
 from .summary import summary_html
 
-Attributes = Mapping[str, ArrayLike] | pd.DataFrame | None
+Attributes: TypeAlias = Mapping[str, ArrayLike] | pd.DataFrame | None
 Fixes = slice | Ints
 
 # By default a gap is longer than both of these, so that a tag's nightly pause is none.

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+COUNTED_UNITS = ("frame", "step")
+
 
 @dataclass(frozen=True)
 class Unit:
@@ -16,7 +18,8 @@ class Unit:
     def format(self, value: float) -> str:
         """Such as "30 km" for 30,000."""
         space = "" if self.symbol in ("", "°") else " "
-        return f"{format_number(value / self.size)}{space}{self.symbol}"
+        plural = "s" if self.symbol in COUNTED_UNITS and value != self.size else ""
+        return f"{format_number(value / self.size)}{space}{self.symbol}{plural}"
 
     def label(self, quantity: str) -> str:
         """Such as "radius (km)"."""

@@ -12,6 +12,10 @@ from ..arrays import Floats
 from .ticks import Ticks
 from .view import Linked, Overlay, Source
 
+MARGIN = {"left": 66, "right": 18, "top": 8, "bottom": 36}
+# The overlay's rows above and below the plot, as js/lib/chart.css has them.
+CONTROLS_HEIGHT, HELP_HEIGHT = 30, 18
+
 
 @dataclass(frozen=True)
 class AxisSpec:
@@ -47,7 +51,7 @@ class Chart(Linked, ipywidgets.VBox):
                 bqplot.Axis(scale=self._scales["x"], grid_lines="none", label_offset="30px"),
                 bqplot.Axis(scale=self._scales["y"], side="left", label_offset="48px"),
             ],
-            fig_margin=dict.fromkeys(["left", "right", "top", "bottom"], 0),
+            fig_margin=MARGIN,
             padding_y=0,
             display_toolbar=False,
             layout={"visibility": "hidden"},
@@ -60,21 +64,23 @@ class Chart(Linked, ipywidgets.VBox):
         self.figure.marks = [*self.figure.marks, line]
         return line
 
-    def _set_axes(self, x: AxisSpec, y: AxisSpec, top: int) -> None:
+    def _set_axes(self, x: AxisSpec, y: AxisSpec, headroom: int) -> None:
+        """Lay out the axes, with `headroom` pixels above the plot for the overlay to draw in."""
         self._axes = x, y
-        margin = {"left": 66, "right": 18, "top": top, "bottom": 36}
         for axis, spec in zip(self.figure.axes, self._axes, strict=True):
             places = spec.place(list(spec.ticks)).round(4) + 0.0
-            with axis.hold_sync():
-                axis.label = spec.title
-                # bqplot looks a label up by the tick's value as JavaScript prints it.
-                keys = (f"{place:g}" for place in places)
-                axis.tick_labels = dict(zip(keys, spec.ticks.values(), strict=True))
-                if not np.array_equal(axis.tick_values, places):
-                    axis.tick_values = places
-        self.figure.fig_margin = margin
-        self.figure.layout.visibility = "visible"
-        limits = {"x": [x.low, x.high], "y": [y.low, y.high]}
+            axis.label = spec.title
+            # bqplot looks labels up by the ticks as JavaScript prints them, when it gets the ticks.
+            keys = (f"{place:g}" for place in places)
+            axis.tick_labels = dict(zip(keys, spec.ticks.values(), strict=True))
+            if not np.array_equal(axis.tick_values, places):
+                axis.tick_values = places
+        # bqplot misses a change of its margins while it renders, so the whole figure moves.
+        layout, top = self.figure.layout, CONTROLS_HEIGHT + headroom - MARGIN["top"]
+        with layout.hold_sync():
+            layout.top, layout.height = f"{top}px", f"calc(100% - {top + HELP_HEIGHT}px)"
+            layout.visibility = "visible"
+        margin, limits = MARGIN | {"top": headroom}, {"x": [x.low, x.high], "y": [y.low, y.high]}
         self._frame = {"margin": margin, "xLog": x.log_scale, "yLog": y.log_scale} | limits
 
     def _set_line(self, line: bqplot.Lines, x: Any = (), y: Any = ()) -> None:

@@ -63,6 +63,7 @@ class SegmentTable(CustomView, bundle="table"):
         number = min(self.page, count - 1)
         rows = self._sorted(self._table).iloc[number * self.page_size :][: self.page_size]
         units = self._units
+        clock = "%H:%M:%S" if self._table["duration"].median() < 3600 else "%H:%M"
         self._page = {
             "number": number,
             "count": count,
@@ -74,7 +75,7 @@ class SegmentTable(CustomView, bundle="table"):
                 {
                     "segment": row["segment"],
                     "range": [row["first_fix"], row["last_fix"]],
-                    "cells": [_cell(row[name], unit) for name, unit in units.items()],
+                    "cells": [_cell(row[name], unit, clock) for name, unit in units.items()],
                 }
                 for row in rows.to_dict("records")
             ],
@@ -88,20 +89,20 @@ def _measured(result: Segmentation) -> tuple[pd.DataFrame, dict[str, Unit]]:
     symbols = {"duration": time, "length": length, "displacement": length}
     units = dict.fromkeys(table.columns, Unit(""))
     units |= {name: display_unit(symbol, table[name].median()) for name, symbol in symbols.items()}
-    units |= dict.fromkeys(["start", "end"], Unit("UTC" if track.has_dates else time))
+    units["start"] = Unit("UTC" if track.has_dates else time)
+    del units["end"]  # It is the next one's start, and the room is needed.
     units["speed"] = Unit(track.attribute_unit("speed"))
     value_name, value_unit, _ = segment_values(result)
     if value_name:
         units |= {name: Unit(value_unit) for name in units if name.startswith(value_name)}
-        del units["end"]
     if len(result.state_names) == 1 and not len(track.gaps):
         del units["state"]
     return table, units
 
 
-def _cell(value: Any, unit: Unit) -> str:
+def _cell(value: Any, unit: Unit, clock: str) -> str:
     if isinstance(value, pd.Timestamp):
-        return f"{value:%Y-%m-%d %H:%M}"
+        return f"{value:%Y-%m-%d {clock}}"
     if isinstance(value, float):
         return "" if np.isnan(value) else format_number(value / unit.size)
     return f"{value:,}" if isinstance(value, int) else str(value)

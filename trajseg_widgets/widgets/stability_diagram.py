@@ -20,7 +20,7 @@ from .view import Overlay, Source
 
 SECONDS_BETWEEN_DRAWINGS = 0.3
 MOST_PLATEAUS_SENT = 500
-TOP_MARGIN = 16
+HEADROOM = 16
 
 
 class _StabilityOverlay(Overlay, bundle="stability"):
@@ -168,7 +168,7 @@ class StabilityDiagram(Chart):
         low, high, log_scale = count_axis(curve)
         ticks = number_ticks(low, high, 5, log_scale)
         whole = {count: text for count, text in ticks.items() if count.is_integer()}
-        self._set_axes(x, AxisSpec(low, high, "segments", whole, log_scale), TOP_MARGIN)
+        self._set_axes(x, AxisSpec(low, high, "segments", whole, log_scale), HEADROOM)
         values, counts = staircase(curve)
         self._set_line(self._lines)
         self._set_line(self._steps, values / self.unit.size, counts)
@@ -176,7 +176,7 @@ class StabilityDiagram(Chart):
     def _draw_lines(self, curve: PenaltyStability, x: AxisSpec) -> None:
         penalties, lines, envelope, (low, high) = envelope_lines(curve)
         y = AxisSpec(low, high, "relative information", number_ticks(low, high, 5))
-        self._set_axes(x, y, TOP_MARGIN)
+        self._set_axes(x, y, HEADROOM)
         self._set_line(self._lines, penalties, lines)
         self._set_line(self._steps, penalties, envelope)
 

@@ -12,6 +12,7 @@ from ..display.colouring import colour_segments, label_band, label_columns, stat
 from ..display.palette import GREY
 from ..display.series import (
     VARIANCE,
+    WINDOW,
     Series,
     attribute_series,
     default_attribute,
@@ -152,7 +153,8 @@ class Timeline(Chart):
     def _refresh_note(self) -> None:
         result, given = self.link.segmentation, self.given
         self._agreement_worker.cancel()
-        self._note = "The grey line is the windowed estimate." if self._shows_levels else ""
+        has_estimate = self._shows_levels and len(self.link.track or ()) >= WINDOW
+        self._note = "The grey line is the windowed estimate." if has_estimate else ""
         if result is not None and given and len(result.state_names) > 1:
             self._agreement_worker.submit(
                 lambda: _describe_agreement(result, given),
@@ -177,7 +179,7 @@ class Timeline(Chart):
         start, end = float(track.time[first]), float(track.time[last])
         ticks, title = time_ticks(track, start, end)
         low, high = limits or _padded_limits(values)
-        top = BAND_PITCH * (1 + len(self._bands)) + 4
+        top = BAND_PITCH * (1 + len(self._bands)) + 7
         self._shows_levels = levels
         self.layout.height = f"{PLOT_HEIGHT + top}px"
         self._set_axes(

@@ -101,13 +101,13 @@ export function drawScaleBar(surface: Surface, world: World, view: Viewport): vo
   const text = inKilometres
     ? `${formatNumber(length / 1000)} km`
     : `${formatNumber(length)} ${lengthUnit}`;
-  const [right, y, width] = [view.width - 12, 24, Math.round(length / perPixel)];
+  const [right, y, width] = [view.width - 10, view.height - 19, Math.round(length / perPixel)];
   context.save();
   context.fillStyle = theme.ink;
   context.fillRect(right - width, y, width, 1.5);
   context.fillRect(right - width, y - 4, 1.5, 4);
   context.fillRect(right - 1.5, y - 4, 1.5, 4);
-  context.textAlign = "center";
-  context.fillText(text, right - width / 2, y - 5);
+  context.textAlign = "right";
+  context.fillText(text, right - width - 5, y + 2);
   context.restore();
 }

@@ -67,14 +67,22 @@ export class Marks {
   /** Numbers every fix of a track short enough to check by hand; otherwise names its ends. */
   names(): void {
     const size = this.world.x.length;
-    if (size <= NUMBERED_FIXES) {
-      for (let fix = 0; fix < size; fix++) this.label(fix, String(fix));
-      return;
+    const names =
+      size <= NUMBERED_FIXES
+        ? Array.from(this.world.x.keys(), (fix) => [fix, String(fix)] as const)
+        : ([
+            [0, "start"],
+            [size - 1, "end"],
+          ] as const);
+    const taken: number[][] = [];
+    for (const [fix, name] of names) {
+      const [x, y] = this.at(fix);
+      const reach = this.context.measureText(name).width + 8;
+      if (taken.some(([left, top]) => Math.abs(left - x) < reach && Math.abs(top - y) < 11))
+        continue;
+      taken.push([x, y]);
+      this.label(fix, name);
     }
-    const [[x0, y0], [x1, y1]] = [this.at(0), this.at(size - 1)];
-    const together = Math.abs(x1 - x0) < 30 && Math.abs(y1 - y0) < 12;
-    this.label(0, together ? "start, end" : "start");
-    if (!together) this.label(size - 1, "end");
   }
 
   breakpoints(fixes: Iterable<number>): void {

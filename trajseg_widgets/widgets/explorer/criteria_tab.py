@@ -1,6 +1,7 @@
 """The Criteria tab: a state graph, with a slider for each of its numbers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -10,7 +11,7 @@ import traitlets
 from ...criteria import Criterion, MatrixCache, StateGraph, segment, stability_curves
 from ...display.parameters import Tunable, parameters_of
 from ...display.presets import PRESETS
-from ...segmentation import Segmentation
+from ...segmentation import Segmentation, StabilityCurve
 from ...trajectory import Trajectory
 from ..link import Link
 from .tab import MethodTab
@@ -102,16 +103,20 @@ class CriteriaTab(MethodTab):
             self.clear_diagram()
             return
         tunable, slider = self._tunables[key], self.sliders[key]
-        curves = partial(
-            stability_curves,
-            track,
-            tunable.graph_with,
-            (slider.low, slider.high),
-            log_scale=slider.log_scale,
-            whole_numbers=slider.whole_numbers,
-            parameter=tunable.label,
-            cache=self._cache,
-        )
+        cache = self._cache
+
+        def curves() -> Iterator[StabilityCurve]:
+            for curve in stability_curves(
+                track,
+                tunable.graph_with,
+                (slider.low, slider.high),
+                log_scale=slider.log_scale,
+                whole_numbers=slider.whole_numbers,
+                parameter=tunable.label,
+                cache=cache,
+            ):
+                yield replace(curve, spans_extremes=True)
+
         # The curve depends on every number but the one along its axis.
         others = tunable.graph_with(slider.low)
         self.fill_diagram((track, key, others, slider.high), slider.unit, curves)
