@@ -1,6 +1,7 @@
 from . import criteria as criteria
 from . import datasets as datasets
 from . import dbbmm as dbbmm
+from . import exercises as exercises
 from . import io as io
 from . import plots as plots
 from . import segmentation as segmentation

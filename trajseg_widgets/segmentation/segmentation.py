@@ -133,5 +133,11 @@ class Segmentation:
         track = self.track
         title = escape(f"{track.name}: " if track.name else "") + escape(self.describe())
         units = escape(f"lengths in {track.length_unit}, durations in {track.time_unit}")
-        table = self.to_dataframe().to_html(max_rows=14, float_format=format_number, na_rep="")
+        clocks = dict.fromkeys(["start", "end"], "{:%Y-%m-%d %H:%M}".format)
+        table = self.to_dataframe().to_html(
+            max_rows=14,
+            formatters=clocks if track.has_dates else None,
+            float_format=format_number,
+            na_rep="",
+        )
         return f"<div class='mathjax_ignore'><b>{title}</b> ({units}){table}</div>"

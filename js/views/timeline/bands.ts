@@ -1,7 +1,7 @@
 /** Segments along the time axis. */
 import { type Band, type Segments, segmentAt, type Track, UNCOLOURED } from "../../lib/data";
 import type { Scale } from "../../lib/scale";
-import { lastAtMost } from "../../lib/search";
+import { clamp, lastAtMost } from "../../lib/search";
 import type { Surface } from "../../lib/surface";
 
 type Visitor = (segment: number, left: number, right: number) => void;
@@ -45,6 +45,7 @@ export function drawLevels(surface: Surface, track: Track, segments: Segments, x
   eachSpan(track, segments, x, (segment, left, right) => {
     if (segments.colours[segment] === UNCOLOURED) return;
     context.fillStyle = segments.palette[segments.colours[segment]];
-    context.fillRect(left, y(segments.values[segment]) - 1.5, Math.max(1, right - left), 3);
+    const level = y(clamp(segments.values[segment], ...y.domain));
+    context.fillRect(left, level - 1.5, Math.max(1, right - left), 3);
   });
 }
