@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -126,16 +126,21 @@ def _writing_segments(name: str) -> Callable[[Trajectory], Work]:
     return _with_study(lambda study: ts.io.write_features(study.to_geodataframe(), _scratch(name)))
 
 
+# The cost of reading and writing has nothing to do with where the fixes lie.
+_on_one_shape = partial(Operation, every_shape=False)
+
 OPERATIONS = [
-    Operation("read_tracks, Movebank CSV", _reading("study.csv")),
-    Operation("read_tracks, CSV from a spreadsheet", _reading("sheet.csv", _save_as_spreadsheet)),
-    Operation("read_tracks, DataFrame", _reading_frame),
-    Operation("read_tracks, Parquet", _reading("study.parquet")),
-    Operation("read_tracks, Excel", _reading("study.xlsx"), largest=10_000),
-    Operation("read_tracks, GeoPackage", _reading("study.gpkg", _save_points), largest=100_000),
-    Operation("read_tracks, GeoJSON", _reading("study.geojson", _save_points), largest=100_000),
-    Operation("read_tracks, GPX", _reading("study.gpx", _save_gpx), largest=100_000),
-    Operation("read_tracks, MOT", _reading("boxes.txt", _save_mot)),
+    _on_one_shape("read_tracks, Movebank CSV", _reading("study.csv")),
+    _on_one_shape(
+        "read_tracks, CSV from a spreadsheet", _reading("sheet.csv", _save_as_spreadsheet)
+    ),
+    _on_one_shape("read_tracks, DataFrame", _reading_frame),
+    _on_one_shape("read_tracks, Parquet", _reading("study.parquet")),
+    _on_one_shape("read_tracks, Excel", _reading("study.xlsx"), largest=10_000),
+    _on_one_shape("read_tracks, GeoPackage", _reading("study.gpkg", _save_points), largest=100_000),
+    _on_one_shape("read_tracks, GeoJSON", _reading("study.geojson", _save_points), largest=100_000),
+    _on_one_shape("read_tracks, GPX", _reading("study.gpx", _save_gpx), largest=100_000),
+    _on_one_shape("read_tracks, MOT", _reading("boxes.txt", _save_mot)),
     Operation("remove_spikes", lambda track: lambda: ts.remove_spikes(fresh(track), 5.0)),
     Operation("thin", lambda track: lambda: ts.thin(track, "1min")),
     Operation(
@@ -144,12 +149,14 @@ OPERATIONS = [
     ),
     Operation("split_at_gaps", lambda track: lambda: ts.split_at_gaps(fresh(track))),
     Operation("segment_study", _studying),
-    Operation("Study.segments and .states", _with_study(lambda s: (s.segments(), s.states()))),
-    Operation("write_table, fixes as CSV", _writing_fixes("fixes.csv")),
-    Operation("write_table, fixes as Parquet", _writing_fixes("fixes.parquet")),
-    Operation("write_table, fixes as Excel", _writing_fixes("fixes.xlsx"), largest=10_000),
-    Operation("write_features, GeoPackage", _writing_segments("segments.gpkg")),
-    Operation("write_features, GeoJSON", _writing_segments("segments.geojson"), largest=100_000),
+    _on_one_shape("Study.segments and .states", _with_study(lambda s: (s.segments(), s.states()))),
+    _on_one_shape("write_table, fixes as CSV", _writing_fixes("fixes.csv")),
+    _on_one_shape("write_table, fixes as Parquet", _writing_fixes("fixes.parquet")),
+    _on_one_shape("write_table, fixes as Excel", _writing_fixes("fixes.xlsx"), largest=10_000),
+    _on_one_shape("write_features, GeoPackage", _writing_segments("segments.gpkg")),
+    _on_one_shape(
+        "write_features, GeoJSON", _writing_segments("segments.geojson"), largest=100_000
+    ),
 ]
 
 

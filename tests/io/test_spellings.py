@@ -91,9 +91,10 @@ def test_numbers_beside_text_keep_their_value():
     assert_is_the_study(ts.read_tracks(frame, decimal=","))
 
 
-def test_another_encoding_is_asked_for(tmp_path):
+@pytest.mark.parametrize("blank_lines", [0, 200_000])
+def test_another_encoding_is_asked_for(tmp_path, blank_lines):
     path = tmp_path / "study.csv"
-    path.write_bytes(STUDY.replace("Kees", "Käthe").encode("cp1252"))
+    path.write_bytes(STUDY.replace("Kees", "\n" * blank_lines + "Käthe").encode("cp1252"))
     assert "cp1252" in question(path).candidates
     assert list(ts.read_tracks(path, encoding="cp1252")) == ["007", "Käthe"]
 

@@ -175,19 +175,20 @@ def _build_tracks(
         model = Trajectory.from_xy(*first_fix, length_unit=unit, y_down=y_down, **shared)
     recorded.columns = model.attributes.columns
 
-    bounds = np.searchsorted(individuals.codes[rows], range(len(individuals.names) + 1))
+    owners = individuals.codes[rows]
+    bounds = [0, *(np.flatnonzero(np.diff(owners)) + 1), len(rows)]
+    parts = sorted((owners[start], start, stop) for start, stop in pairwise(bounds))
     return {
-        name: replace(
+        individuals.names[owner]: replace(
             model,
-            name=name,
+            name=individuals.names[owner],
             x=x[start:stop],
             y=y[start:stop],
             time=elapsed_time(moments[start:stop]),
             timestamps=moments[start:stop],
             attributes=recorded.iloc[start:stop],
         )
-        for name, (start, stop) in zip(individuals.names, pairwise(bounds), strict=True)
-        if stop > start
+        for owner, start, stop in parts
     }
 
 

@@ -35,7 +35,7 @@ def screen_rows(
     times: Times,
     options: ReadOptions,
 ) -> tuple[Ints, Ints]:
-    """Each row's place in `REASONS` or `KEPT`, and the kept rows by individual and time."""
+    """Each row's place in `REASONS` or `KEPT`, and the kept rows, each individual's by time."""
     empty = positions.missing & times.missing
     empty[empty] = frame[empty].isna().all(axis="columns")
     faults = [
@@ -54,7 +54,8 @@ def screen_rows(
     moments = times.values.to_numpy("M8[us]" if times.values.dtype.kind == "M" else None)
     moments, owners = moments[rows], individuals.codes[rows]
     same_owner = owners[1:] == owners[:-1]
-    if (owners[1:] < owners[:-1]).any() or (same_owner & (moments[1:] < moments[:-1])).any():
+    is_grouped = (~same_owner).sum() + 1 == np.count_nonzero(np.bincount(owners))
+    if not is_grouped or (same_owner & (moments[1:] < moments[:-1])).any():
         order = np.lexsort((moments, owners))
         rows, moments, owners = rows[order], moments[order], owners[order]
     repeats = np.flatnonzero((owners[1:] == owners[:-1]) & (moments[1:] == moments[:-1])) + 1

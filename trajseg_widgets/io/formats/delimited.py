@@ -67,17 +67,19 @@ def _load(path: Path, encoding: str, options: ReadOptions) -> Table:
     decimal = options.get("decimal") or decimal_mark(
         cell for row in rows[header.row + 1 :] for cell in row
     )
-    with path.open(encoding=encoding) as file, warnings.catch_warnings():
+    with warnings.catch_warnings():
         # Columns of mixed types are dealt with later. Cells beyond the header would be lost.
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)
         warnings.simplefilter("error", pd.errors.ParserWarning)
-        for _ in islice(csv.reader(file, delimiter=separator, skipinitialspace=True), header.row):
-            pass
         frame = pd.read_csv(
-            file,
+            path,
+            encoding=options.get("encoding"),
+            compression=None,
+            skiprows=header.row,
             sep=separator,
             decimal=decimal if decimal and decimal != separator else ".",
-            skipinitialspace=True,
+            # This slows the parser by a third, and few files need it.
+            skipinitialspace=any(f"{separator} " in line for line in lines),
             index_col=None if _has_row_names(rows[header.row :]) else False,
             dtype=_column_types(rows, header, options),
             na_values=MISSING_CELLS,
