@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from IPython.utils.capture import capture_output
 from tqdm.auto import tqdm
-from verdicts import NOT_CHECKED, RECORDED, Outcome, Verdict
+from verdicts import NOT_CHECKED, NOT_REPRODUCED, RECORDED, Outcome, Verdict
 
 FOLDER = Path(__file__).resolve().parent
 PAGE = FOLDER.parents[1] / "docs" / "papers.md"
@@ -78,7 +78,8 @@ def _line(row, folder):
         "Timed: the notebook has the measurement." if folder and verdict.timed else verdict.found
     )
     entry = f"[{verdict.entry}](<{link.replace(' ', '-')}>)"
-    return f"| {entry} | {verdict.claim} | **{verdict.outcome}** | {found} |"
+    stress = "**" if verdict.outcome in (NOT_REPRODUCED, NOT_CHECKED) else ""
+    return f"| {entry} | {verdict.claim} | {stress}{verdict.outcome}{stress} | {found} |"
 
 
 if __name__ == "__main__":

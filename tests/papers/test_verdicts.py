@@ -24,6 +24,7 @@ NEED_REAL_DATA = {
     *(f"Figure {number}" for number in ("1.1", "1.2", "3.5", "3.9", "3.10")),
     *(f"Figure 2.{number}" for number in range(12, 17)),
     *("Table 3.1", "Table 3.2", "Porikli Figure 6", "Porikli Figure 7"),
+    "Porikli Figure 7, with location error",
     *("§3.2", "§3.3.2, w", "Chapter 4, hierarchy"),
 }
 # In a process of its own, since the notebooks set matplotlib's style and define a criterion.
@@ -47,7 +48,7 @@ def untimed(verdicts):
 @pytest.fixture
 def documented():
     page = (ROOT / "docs" / "papers.md").read_text(encoding="utf-8")
-    rows = re.findall(r"^\| \[(.+?)\].* \| \*\*(.+)\*\* \| (.+) \|$", page, re.MULTILINE)
+    rows = re.findall(r"^\| \[(.+?)\].* \| \**([a-z ]+)\** \| (.+) \|$", page, re.MULTILINE)
     return {entry: outcome for entry, outcome, found in rows if not found.startswith("Timed")}
 
 
