@@ -51,7 +51,7 @@ class _SteadySpeed(WindowCriterion):
 
 
 def _solving(rules: Criterion | ts.StateGraph) -> Callable[[Trajectory], Work]:
-    return lambda track: lambda: ts.segment(track, rules)
+    return lambda track: lambda: ts.segment(fresh(track), rules)
 
 
 def _slider(track: Trajectory) -> Work:
@@ -95,13 +95,21 @@ OPERATIONS = [
     Operation("segment: goose recipe, tolerance=0.1", _solving(goose_recipe(0.1))),
     Operation("segment: goose recipe, exact", _solving(goose_recipe(0)), 100_000, False),
     Operation("segment: a WindowCriterion", _solving(_SteadySpeed("speed"))),
-    Operation("segment: a Predicate", _solving(Predicate(lambda _, i, j: j < i + 9)), 1_000, False),
+    Operation(
+        "segment: a Predicate",
+        _solving(Predicate(lambda _, i, j: j < i + 9)),
+        1_000,
+        near_linear=False,
+        every_shape=False,
+    ),
     Operation("segment, then circles", _detail(stop_detection(), "circles")),
     Operation("segment, then outliers", _detail(Range("speed", 1, outliers=3), "outliers")),
-    Operation("segment_greedy", lambda track: lambda: ts.segment_greedy(track, stop_detection())),
+    Operation(
+        "segment_greedy", lambda track: lambda: ts.segment_greedy(fresh(track), stop_detection())
+    ),
     Operation(
         "segment_greedy: double-and-search",
-        lambda track: lambda: ts.segment_greedy(track, Disk(50) | STEADY_HEADING),
+        lambda track: lambda: ts.segment_greedy(fresh(track), Disk(50) | STEADY_HEADING),
     ),
     Operation(
         "parameter_stability",

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from trajseg_widgets import Trajectory, penalty_stability, segment_dbbmm
+from trajseg_widgets import Trajectory, datasets, penalty_stability, segment, segment_dbbmm
 from trajseg_widgets.arrays import Floats, Ints
 from trajseg_widgets.criteria import Disk, MaxDuration, MinDuration, MinPoints
 from trajseg_widgets.dbbmm import (
@@ -25,10 +25,13 @@ from trajseg_widgets.dbbmm import (
     window_variance,
 )
 
+from .criteria import goose_recipe
 from .harness import Comparison, Operation, Work, best_time, fresh
-from .shapes import INTERVAL
+from .memory import memory_comparison
+from .shapes import INTERVAL, stops_and_moves
 
 R_SCRIPT = Path(__file__).with_name("changepoint.R")
+RICKY_ERROR = 20.0
 STABLE_CRITERION = (Disk(50) & MinDuration("5min")) | (MinPoints(7) & MaxDuration("24h"))
 
 
@@ -141,21 +144,39 @@ def _against_changepoint() -> Iterator[Comparison]:
 
 
 def _against_plain() -> Iterator[Comparison]:
-    track = changing_track(50_000)
-    plain = best_time(_call(segment_dbbmm, criterion=None)(track), 9)
-    for work, prepare, goal in (
-        ("dBBMM with its defaults", _call(segment_dbbmm), 1 / 2),
-        ("dBBMM with location errors", _call(_with_errors), 1 / 30),
-        ("dBBMM with a stable criterion", _call(segment_dbbmm, criterion=STABLE_CRITERION), 1 / 30),
+    changing, stopping = changing_track(50_000), stops_and_moves(100_000)
+    stable = _call(segment_dbbmm, criterion=STABLE_CRITERION)
+    goose = _call(segment, rules=goose_recipe(0.1))
+    for work, prepare, track, goal in (
+        ("dBBMM with its defaults", _call(segment_dbbmm), changing, 1 / 2),
+        ("dBBMM with location errors", _call(_with_errors), changing, 1 / 30),
+        ("dBBMM with a stable criterion", stable, changing, 1 / 30),
+        ("The goose recipe with tolerance=0.1", goose, stopping, 1 / 30),
     ):
-        yield Comparison(
-            f"{work}, 10⁵ fixes", "plain dBBMM", best_time(prepare(track), 5), plain, goal
-        )
+        plain = best_time(_call(segment_dbbmm, criterion=None)(track), 9)
+        ours = best_time(prepare(track), 5)
+        yield Comparison(f"{work}, 10⁵ fixes", "plain dBBMM", ours, plain, goal)
+
+
+def _within_limits() -> Iterator[Comparison]:
+    for work, call in (
+        ("its defaults", "b.segment_dbbmm(track)"),
+        ("errors and a stable criterion", "b._with_errors(track, criterion=b.STABLE_CRITERION)"),
+    ):
+        code = f"import benchmarks.dbbmm as b; track = b.changing_track(500_000); {call}"
+        yield memory_comparison(f"dBBMM with {work}, 10⁶ fixes", code, limit=500)
+    try:
+        ricky = datasets.load_ricky(quiet=True)
+    except datasets.DataUnavailable:
+        print("Skipping the fisher Ricky: his track can't be had.", file=sys.stderr)
+        return
+    seconds = best_time(_call(window_variance, location_error=RICKY_ERROR)(ricky))
+    yield Comparison("Windowed variance of the fisher Ricky", "the limit", seconds, 1.0, goal=1)
 
 
 def comparisons() -> list[Comparison]:
     """Our times from the `Trajectory` to the result. Both sides must give the same answer."""
-    found = list(_against_plain())
+    found = [*_against_plain(), *_within_limits()]
     if _has_changepoint():
         return [*_against_changepoint(), *found]
     print("Skipping R's changepoint: no Rscript with that package is on PATH.", file=sys.stderr)

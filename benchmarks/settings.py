@@ -45,13 +45,13 @@ def _figure(track: Trajectory) -> Work:
 
 
 OPERATIONS = [
-    Operation("simulate_goose", _simulating(ts.datasets.simulate_goose)),
-    Operation("simulate_fisher", _simulating(ts.datasets.simulate_fisher)),
+    Operation("simulate_goose", _simulating(ts.datasets.simulate_goose), every_shape=False),
+    Operation("simulate_fisher", _simulating(ts.datasets.simulate_fisher), every_shape=False),
     Operation("suggest_graph", lambda track: lambda: suggest_graph(fresh(track))),
     Operation("parameters_of", _sliders),
     Operation("Settings, to JSON and applied", _repeat_from_json),
-    Operation("GraphEditor, 60 graphs from a slider", _editor_under_a_slider),
-    Operation("plot_state_graph", _figure),
+    Operation("GraphEditor, 60 graphs from a slider", _editor_under_a_slider, every_shape=False),
+    Operation("plot_state_graph", _figure, every_shape=False),
 ]
 
 

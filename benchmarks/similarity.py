@@ -1,7 +1,5 @@
 """The similarity metrics: how they scale, and their speed beside hmmlearn and DTW."""
 
-import sys
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -9,8 +7,10 @@ from functools import partial
 import numpy as np
 
 import trajseg_widgets as ts
-from benchmarks.harness import Comparison, Operation, Work, best_time, fresh
 from trajseg_widgets import Trajectory, similarity
+
+from .harness import Comparison, Operation, Work, best_time, fresh
+from .memory import memory_comparison
 
 Prepare = Callable[[Trajectory], Work]
 
@@ -71,13 +71,21 @@ OPERATIONS = [
     Operation("explain_distance", _on_halves(_misfit)),
     Operation("rank_similar, tracks of 100 fixes", _ranking),
     Operation("distance_matrix, 20 tracks", _matrix),
-    Operation("cluster_tracks, tracks of 100 fixes", _clustering, 100_000, near_linear=False),
+    Operation(
+        "cluster_tracks, tracks of 100 fixes",
+        _clustering,
+        100_000,
+        near_linear=False,
+        every_shape=False,
+    ),
     Operation("choose_states", lambda t: partial(similarity.choose_states, t.cartesian), 100_000),
     *(
-        Operation(f"HiddenMarkovModel.{method}", _with_model(method))
+        Operation(f"HiddenMarkovModel.{method}", _with_model(method), every_shape=False)
         for method in ("log_likelihood", "viterbi", "sample")
     ),
-    Operation("track_features", lambda t: lambda: similarity.track_features(fresh(t))),
+    Operation(
+        "track_features", lambda t: lambda: similarity.track_features(fresh(t)), every_shape=False
+    ),
     Operation(
         "feature_histograms", lambda t: lambda: similarity.feature_histograms(fresh(t), "location")
     ),
@@ -106,23 +114,6 @@ def _hmmlearn_seconds(paths: list[np.ndarray]) -> float:
                 model.score(other)
 
     return best_time(work) * len(paths) / len(sample)
-
-
-def _peak_megabytes(count: int) -> float:
-    """The most memory that a whole process holds while it computes the matrix of `count` tracks."""
-    import psutil
-
-    code = (
-        "from benchmarks.similarity import drifting_walks, ts\n"
-        f"ts.distance_matrix(drifting_walks({count}), progress=False)"
-    )
-    process, peak = psutil.Popen([sys.executable, "-c", code]), 0
-    while process.poll() is None:
-        peak = max(peak, process.memory_info().rss)
-        time.sleep(0.005)
-    if process.returncode:
-        raise RuntimeError("The process that was to be measured failed.")
-    return peak / 1e6
 
 
 def comparisons() -> list[Comparison]:
@@ -154,12 +145,10 @@ def comparisons() -> list[Comparison]:
                 best_time(dtw, repeats=1),
                 goal=10,
             ),
-            Comparison(
-                f"Peak memory of a distance matrix of 2,000 tracks of {POINTS} fixes",
-                "the limit",
-                _peak_megabytes(2_000),
-                1000,
-                goal=1,
-                unit="MB",
+            memory_comparison(
+                f"a distance matrix of 2,000 tracks of {POINTS} fixes",
+                "from benchmarks.similarity import drifting_walks, ts\n"
+                "ts.distance_matrix(drifting_walks(2_000), progress=False)",
+                limit=1000,
             ),
         ]

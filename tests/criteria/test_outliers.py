@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from tests.criteria import naive
 from tests.criteria.strategies import CLAUSES, tracks, with_values
 from trajseg_widgets import criteria as c
-from trajseg_widgets.criteria import fraction
+from trajseg_widgets.criteria import fraction, screening
 from trajseg_widgets.criteria.windows import coverage
 
 RULES = [c.Range("value", 1), c.AngularRange("value", 1.7), c.AtMost("value", 2)]
@@ -36,7 +36,10 @@ def fewest_and_sizes(criterion, track):
 )
 def test_the_fraction_allowed_is_within_the_tolerance(track, rule, share, tolerance):
     criterion = rule.replace_at((), outlier_fraction=share, tolerance=tolerance)
-    valid = criterion.matrix(track).to_dense()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(screening, "BLOCK", 2)
+        patch.setattr(screening, "FEWEST_VALUES", 30 if tolerance else 1000)
+        valid = criterion.matrix(track).to_dense()
     clauses = fraction.outlier_clauses(len(track), 0, share, tolerance)
     allowed = np.repeat(clauses.outliers, clauses.longest - clauses.shortest + 1)
     for size, count in enumerate(allowed):
@@ -58,6 +61,25 @@ def test_sweeping_in_pieces_changes_nothing(track, width, outliers):
         patch.setattr(coverage, "SHORTEST_PIECE", 2)
         valid = criterion.matrix(track).to_dense()
     np.testing.assert_array_equal(valid, naive.matrix(criterion, track))
+
+
+@settings(max_examples=40)
+@given(noisy_levels(), st.sampled_from(RULES[:2]), st.sampled_from([0, 0.1, 0.29, 0.6]))
+def test_screening_rules_out_no_valid_window(track, rule, share):
+    values = track.attribute("value")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(screening, "BLOCK", 2)
+        patch.setattr(screening, "FEWEST_VALUES", 1)
+        bounds = rule.length_bounds(values, share)
+    for last, bound in enumerate(bounds):
+        for length in range(bound + 1, last + 2):
+            window = values[last + 1 - length : last + 1]
+            assert naive.fewest_outliers(rule, window) > share * length
+
+
+@pytest.mark.parametrize("rule", RULES[:2])
+def test_screening_rules_out_long_windows_of_noise(rule):
+    assert rule.length_bounds(np.random.default_rng(0).uniform(0, 6.28, 5000), 0.2).max() < 100
 
 
 def test_too_much_exact_work_is_refused_and_a_tolerance_gets_through(monkeypatch):

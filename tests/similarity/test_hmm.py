@@ -52,6 +52,18 @@ def test_likelihood_and_path_match_hmmlearn(seed, states, mixtures, dimensions, 
     assert model.viterbi(observations).tolist() == twin.predict(observations).tolist()
 
 
+@settings(max_examples=30)
+@given(seeds, sizes, st.integers(1, 20), st.integers(2, 7))
+def test_scoring_in_pieces_changes_nothing(seed, states, length, piece):
+    model = random_model(seed, states, 2, 2)
+    observations = model.sample(length, seed)[0]
+    for score in (model.log_likelihood, model.log_likelihood_terms, model.viterbi):
+        whole = score(observations)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr("trajseg_widgets.similarity.hmm.model.PIECE", piece)
+            assert score(observations) == pytest.approx(whole, rel=1e-12)
+
+
 def test_a_state_that_lags_beyond_underflow_can_still_win():
     model = fit_hmm(np.linspace(0, 100, 60), variance_floor=0.01).model
     observations = np.r_[np.full(10, 100.0), np.zeros(80)][:, None]

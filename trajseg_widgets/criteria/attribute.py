@@ -55,6 +55,10 @@ class TolerantCriterion(AttributeCriterion):
     def prepare_sweep(self, values: Floats) -> Sweep:
         """ComputeLongestValid over chosen positions of `values`, for any number of outliers."""
 
+    def length_bounds(self, values: Floats, fraction: float) -> Ints:
+        """For each value, a length that no window up to it exceeds with `fraction` of outliers."""
+        return np.arange(1, len(values) + 1)
+
     @abstractmethod
     def outside(self, values: Floats, groups: Ints) -> Bools:
         """The fewest values to set aside so that each group's other values meet the rule."""
@@ -79,7 +83,8 @@ class TolerantCriterion(AttributeCriterion):
         if not self.outlier_fraction:
             return judged.matrix(sweep(np.arange(size), self.outliers))
         clauses = outlier_clauses(size, self.outliers, self.outlier_fraction, self.tolerance)
-        return fraction_matrix(judged, sweep, clauses, repr(self))
+        bounds = self.length_bounds(judged.values, clauses.largest_fraction)
+        return fraction_matrix(judged, sweep, clauses, bounds, repr(self))
 
     def segment_test(self, track: Trajectory, cache: MatrixCache) -> SegmentTest:
         test = None if self.allows_outliers else self.strict_test(track, cache)

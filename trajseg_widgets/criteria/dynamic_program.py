@@ -52,7 +52,8 @@ def compute_table(problem: Problem) -> Table:
         np.empty((states + 1, fixes), np.int16),
     )
     trees = np.zeros((states, 2 << (fixes - 1).bit_length()), np.int64)
-    _fill_table(problem, table, trees)
+    recent = np.full((states, 3), NONE)  # Each state's latest block: first, last and best start.
+    _fill_table(problem, table, trees, recent)
     return table
 
 
@@ -65,7 +66,7 @@ def _better_start(costs: Ints, state: int, a: int, b: int, prefer_longest: bool)
 
 
 @kernel(allocates=False)
-def _fill_table(problem: Problem, table: Table, trees: Ints) -> None:
+def _fill_table(problem: Problem, table: Table, trees: Ints, recent: Ints) -> None:
     (offsets, firsts, lasts), prefers_longest, steps, fresh = problem
     starts, costs, previous = table
     outside, leaves, stretch_start = len(starts), trees.shape[1] // 2, 0
@@ -77,19 +78,25 @@ def _fill_table(problem: Problem, table: Table, trees: Ints) -> None:
         for state in range(outside):
             best, longest = NONE, prefers_longest[state]
             for block in range(offsets[state, stop], offsets[state, stop + 1]):
-                low, high = leaves + max(firsts[block], stretch_start), leaves + lasts[block]
+                first, last = max(firsts[block], stretch_start), lasts[block]
+                if first > last:
+                    continue
+                # A block mostly slides on from the one before. While it keeps that one's winner,
+                # only the starts that it has gained need a search.
+                old_first, old_last, winner = recent[state, 0], recent[state, 1], recent[state, 2]
+                if old_first <= first <= winner and old_last <= last:
+                    low, high = leaves + old_last + 1, leaves + last
+                else:
+                    low, high, winner = leaves + first + 1, leaves + last, first
                 while low <= high:
-                    pair = _better_start(
-                        costs,
-                        state,
-                        trees[state, low],
-                        trees[state, high],
-                        longest,
-                    )
-                    best = (
-                        pair if best == NONE else _better_start(costs, state, best, pair, longest)
-                    )
+                    left, right = trees[state, low], trees[state, high]
+                    pair = _better_start(costs, state, left, right, longest)
+                    winner = _better_start(costs, state, winner, pair, longest)
                     low, high = (low + 1) >> 1, (high - 1) >> 1
+                recent[state, 0], recent[state, 1], recent[state, 2] = first, last, winner
+                best = (
+                    winner if best == NONE else _better_start(costs, state, best, winner, longest)
+                )
             reachable = best != NONE and costs[state, best, 0] < UNREACHABLE
             starts[state, stop] = best if reachable else NONE
 

@@ -31,6 +31,11 @@ class Clauses(NamedTuple):
     shortest: Ints
     longest: Ints
 
+    @property
+    def largest_fraction(self) -> float:
+        """The largest share of a segment that any clause but the first allows to be outliers."""
+        return float((self.outliers[1:] / self.shortest[1:]).max(initial=0))
+
 
 def outlier_clauses(size: int, outliers: int, fraction: float, tolerance: float) -> Clauses:
     """The clauses for up to `size` values: exact, or as few as `tolerance` allows (Theorem 15)."""
@@ -47,7 +52,7 @@ def outlier_clauses(size: int, outliers: int, fraction: float, tolerance: float)
 
 
 def fraction_matrix(
-    judged: JudgedValues, sweep: Sweep, clauses: Clauses, name: str
+    judged: JudgedValues, sweep: Sweep, clauses: Clauses, length_bounds: Ints, name: str
 ) -> StartStopMatrix:
     """The union of the clauses, sweeping each only where it can still add a segment.
 
@@ -59,7 +64,7 @@ def fraction_matrix(
     longest = sweep(ends - 1, int(clauses.outliers[0]))
     matrix = judged.matrix(longest)
     # Of the windows that end at each value, those of `low` to `high` values are undecided.
-    low, high = ends - longest + 1, ends.copy()
+    low, high = ends - longest + 1, length_bounds.copy()
     strictest, loosest, take_loosest = 1, len(clauses.outliers) - 1, False
     rounds, swept, limit = 0, 0, max(MAX_SWEPT_VALUES, MAX_PASSES * size)
     while strictest <= loosest:

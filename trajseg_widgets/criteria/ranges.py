@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache as computed_once
 from typing import ClassVar
 
 import numpy as np
@@ -15,7 +14,8 @@ from .criterion import SLACK, SegmentTest
 from .doubling import DoublingTable
 from .fraction import Sweep
 from .parameters import Kind, parameter
-from .windows.coverage import covering_runs, longest_covered, uncovered
+from .screening import screen_lengths
+from .windows.coverage import longest_covered, uncovered
 from .windows.extremes import longest_within_range
 
 
@@ -45,14 +45,17 @@ class Range(TolerantCriterion):
 
     def prepare_sweep(self, values: Floats) -> Sweep:
         values = self._in_one_period(values)
-        runs = computed_once(lambda: covering_runs(values, self._limit, self.period))
 
         def sweep(chosen: Ints, outliers: int) -> Ints:
             if outliers == 0 and self._extremes_decide:
                 return longest_within_range(self._on_a_line(values[chosen]), self._limit)
-            return longest_covered(runs().take(chosen, axis=0), outliers)
+            return longest_covered(values[chosen], self._limit, self.period, outliers)
 
         return sweep
+
+    def length_bounds(self, values: Floats, fraction: float) -> Ints:
+        values = self._in_one_period(values)
+        return screen_lengths(values, self._limit, self.period, fraction)
 
     def outside(self, values: Floats, groups: Ints) -> Bools:
         return uncovered(self._in_one_period(values), groups, self._limit, self.period)

@@ -60,7 +60,7 @@ class CriteriaSegmentation(Segmentation):
     @property
     def outlier_fixes(self) -> Ints:
         """The fixes whose values a segment had to set aside, in rising order."""
-        return np.unique(self._outliers % len(self.track))
+        return np.flatnonzero(np.bincount(self._outliers % len(self.track)))
 
     @property
     def outliers(self) -> Ints:
@@ -87,7 +87,8 @@ class CriteriaSegmentation(Segmentation):
                 starts, stops = self.breakpoints[segments], self.breakpoints[segments + 1]
                 fixes, owners = clause.find_outliers(self.track, starts, stops, self.cache)
                 found.append(segments[owners] * len(self.track) + fixes)
-        return np.unique(np.concatenate(found))
+        keys = np.sort(np.concatenate(found))  # np.unique would hash them, ten times as slowly.
+        return keys[np.diff(keys, prepend=-1) > 0]
 
     def _clauses_relied_on(self) -> Iterator[tuple[Criterion, Ints]]:
         for code, state in enumerate(self.graph.states.values()):

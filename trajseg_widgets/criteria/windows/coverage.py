@@ -1,12 +1,13 @@
 """The window that knows how many of its values one interval can cover (§2.4.1, §2.4.3).
 
-Some best interval starts at a value, so the track's distinct values are the candidate starts.
+Some best interval starts at a value, so the values are the candidate starts.
 Each value lies in a run of candidates: it adds 1 at the run's start and -1 past its end, and the
 best coverage is the largest prefix sum. A tree keeps that in O(log n), however many outliers
 are allowed, on a line and on a circle alike.
 """
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from ..matrix import Indices
 from .sweep import compute_longest_valid
 
 TOTAL, BEST_PREFIX = 0, 1
-SHORTEST_PIECE = 4096
+SHORTEST_PIECE = 3600
 
 
 class Coverage(NamedTuple):
@@ -34,38 +35,41 @@ class Coverage(NamedTuple):
 
 def covering_runs(values: Floats, width: float, period: float) -> Indices:
     """For each value, the run of candidates that cover it. A line's `period` is infinite."""
-    starts, ranks = np.unique(values, return_inverse=True)
-    first = np.searchsorted(starts + width, starts)
-    if math.isfinite(period):
-        from_behind = np.searchsorted(starts + width, starts + period)
-        first = np.where(from_behind < len(starts), from_behind, first)
-    past = np.arange(1, len(starts) + 1)
-    first = np.where(width >= period, past, first)
-    return np.column_stack([first, past]).astype(np.int32)[ranks]
+    order, runs = np.argsort(values), np.empty((len(values), 2), np.int32)
+    _find_runs(values[order], order, width, period, runs)
+    # Coverage rises only where a run opens, so the other candidates need no place in the tree.
+    openings_before = np.zeros(len(values) + 2, np.int32)
+    openings_before[1:][runs[:, 0]] = 1
+    return np.cumsum(openings_before, out=openings_before).take(runs)
 
 
-def longest_covered(runs: Indices, outliers: int) -> Ints:
+@kernel(allocates=False)
+def _find_runs(starts: Floats, order: Ints, width: float, period: float, runs: Indices) -> None:
+    # The first candidates that reach the value: directly, and from behind by way of a whole turn.
+    direct, from_behind = 0, 0 if period < math.inf else len(starts)
+    for rank in range(len(starts)):
+        while starts[direct] + width < starts[rank]:
+            direct += 1
+        while from_behind < len(starts) and starts[from_behind] + width < starts[rank] + period:
+            from_behind += 1
+        first = from_behind if from_behind < len(starts) else direct
+        runs[order[rank], 0] = rank + 1 if width >= period else first
+        runs[order[rank], 1] = rank + 1
+
+
+def longest_covered(values: Floats, width: float, period: float, outliers: int) -> Ints:
     """The longest valid windows of which one interval covers all but `outliers`, in O(n log n)."""
-    longest = np.empty(len(runs), np.int64)
-    candidates = int(runs.max(initial=0))
+    longest = np.empty(len(values), np.int64)
     begin = done = 0
-    while done < len(runs):
+    while done < len(values):
         # A piece at a time, with a tree over its own candidates, which fits the processor's cache.
-        end = min(begin + max(SHORTEST_PIECE, candidates // 10, 16 * (done - begin)), len(runs))
-        longest[done:end] = (
-            begin + _sweep_piece(runs[begin:end], candidates, outliers)[done - begin :]
-        )
-        begin, done = longest[end - 1], end
-    return longest
-
-
-def _sweep_piece(runs: Indices, candidates: int, outliers: int) -> Ints:
-    present = np.zeros(candidates + 1, np.int32)
-    present[runs[:, 1]] = 1
-    ranks = np.cumsum(present, out=present)
-    tree = np.zeros((2 << int(ranks[-1]).bit_length(), 2), np.int32)
-    longest = np.empty(len(runs), np.int64)
-    _sweep(Coverage(ranks[runs], tree, np.zeros(1, np.int64), outliers), longest)
+        end = min(begin + max(SHORTEST_PIECE, 16 * max(done - begin, outliers)), len(values))
+        runs = covering_runs(values[begin:end], float(width), period)
+        tree = np.zeros((2 << int(runs.max()).bit_length(), 2), np.int32)
+        piece = np.empty(len(runs), np.int64)
+        _sweep(Coverage(runs, tree, np.zeros(1, np.int64), outliers), piece)
+        np.add(piece[done - begin :], begin, out=longest[done:end])
+        begin, done = int(longest[end - 1]), end
     return longest
 
 
@@ -115,11 +119,23 @@ def _sweep(window: Coverage, longest: Ints) -> None:
 
 def uncovered(values: Floats, groups: Ints, width: float, period: float) -> Bools:
     """Which values lie outside the best interval of their group. `groups` must not fall."""
-    order = np.lexsort((values, groups))
     edges = np.append(np.flatnonzero(np.diff(groups, prepend=-1)), len(values))
     outside = np.ones(len(values), np.bool_)
-    _clear_best_intervals(values, order, edges, width, period, outside)
+    _clear_best_intervals(values, _order_in_groups(values, edges), edges, width, period, outside)
     return outside
+
+
+def _order_in_groups(values: Floats, edges: Ints) -> Ints:
+    """Sort between each two edges. So few groups at a time have numbers that sort by radix."""
+    order = np.empty(len(values), np.int64)
+    cuts = np.unique(np.searchsorted(edges, [*range(0, len(values), SHORTEST_PIECE), len(values)]))
+    for first, last in pairwise(cuts):
+        begin, end = edges[first], edges[last]
+        sizes = np.diff(edges[first : last + 1])
+        groups = np.repeat(np.arange(last - first, dtype=np.uint16), sizes)
+        by_value = np.argsort(values[begin:end])
+        order[begin:end] = begin + by_value[np.argsort(groups[by_value], kind="stable")]
+    return order
 
 
 @kernel(allocates=False)

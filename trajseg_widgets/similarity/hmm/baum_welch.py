@@ -140,8 +140,10 @@ def baum_welch(
     states, mixtures = model.weights.shape
     covariance, masses = np.empty((DIMENSIONS, DIMENSIONS)), np.empty(mixtures)
     occupancy = trellis.emission  # which the forward pass has finished with
+    # Typed, since numba would compile `forward` once more for literal arguments.
+    first, end, resumes = np.int64(0), columns.shape[1], np.bool_(False)
     for iteration in range(len(history)):
-        history[iteration] = forward(model, columns[0], columns[1], columns[2], trellis)
+        history[iteration] = forward(model, columns, first, end, trellis, resumes)  # type: ignore[arg-type]
         gain = history[iteration] - history[iteration - 1] if iteration else math.inf
         if abs(gain) < tolerance or iteration == len(history) - 1:
             break

@@ -22,6 +22,9 @@ from .elementary import exp_of_negative, log_of_positive
 DIMENSIONS = 3
 """Kernels see every observation as three numbers, padded with zeros."""
 
+PIECE = 2000
+"""Scoring takes so many observations at a time, so that the trellis stays in the cache."""
+
 # Stands for log(0): unlike -inf, it can be subtracted from itself.
 _IMPOSSIBLE = -1e250
 
@@ -95,12 +98,13 @@ def _emit(model: Parameters, x: Floats, y: Floats, z: Floats, j: int, trellis: T
 
 
 @kernel(allocates=False, fastmath={"contract"})
-def _advance(model: Parameters, length: int, j: int, trellis: Trellis) -> None:
+def _advance(model: Parameters, length: int, j: int, trellis: Trellis, resumes: bool) -> None:
     """Fill in `best`, `paths`, `lead` and `stayed` for state j, given those of state j - 1."""
     _, emission, best, paths, lead, stayed, entered = trellis
     log_stay = _log(model.stay[j])
-    score = _log(model.start[j]) + emission[j, 0]
-    best[j, 0], lead[j, 0] = score, 0.0
+    score = best[j, -1] if resumes else _log(model.start[j]) + emission[j, 0]
+    count = paths[j, -1] if resumes else 1.0
+    best[j, 0], paths[j, 0], lead[j, 0] = score, count, 0.0
     if j == 0:
         for t in range(1, length):
             score += log_stay + emission[j, t]
@@ -120,7 +124,6 @@ def _advance(model: Parameters, length: int, j: int, trellis: Trellis) -> None:
         runner_up = exp_of_negative(-abs(lead[j, t]))
         stayed[j, t] = 1.0 if lead[j, t] >= 0.0 else runner_up
         entered[t] = paths[j - 1, t - 1] * (runner_up if lead[j, t] >= 0.0 else 1.0)
-    paths[j, 0] = count = 1.0
     for t in range(1, length):
         paths[j, t] = count = count * stayed[j, t] + entered[t]
     for t in range(1, length):
@@ -128,13 +131,19 @@ def _advance(model: Parameters, length: int, j: int, trellis: Trellis) -> None:
 
 
 @kernel(allocates=False)
-def forward(model: Parameters, x: Floats, y: Floats, z: Floats, trellis: Trellis) -> float:
-    """Fill in the trellis, and return the log-likelihood. O(T K M)."""
+def forward(
+    model: Parameters, columns: Floats, first: int, end: int, trellis: Trellis, resumes: bool
+) -> float:
+    """Fill in the trellis for `columns[:, first:end]`, and return the log-likelihood. O(T K M).
+
+    If it `resumes`, the sequence goes on from the trellis's last column, which was that of `first`.
+    """
+    x, y, z = columns[0, first:end], columns[1, first:end], columns[2, first:end]
     states, last = len(model.start), len(x) - 1
     top = _IMPOSSIBLE
     for j in range(states):
         _emit(model, x, y, z, j, trellis)
-        _advance(model, len(x), j, trellis)
+        _advance(model, len(x), j, trellis, resumes)
         top = max(top, trellis.best[j, last])
     total = 0.0
     for j in range(states):
@@ -147,7 +156,10 @@ def score_sequences(
     model: Parameters, columns: Floats, bounds: Ints, trellis: Trellis, scores: Floats
 ) -> None:
     """Put the log-likelihood of `columns[:, bounds[i]:bounds[i + 1]]` in `scores[i]`."""
+    room = len(trellis.scratch)
     for i in range(len(scores)):
-        first, end = bounds[i], bounds[i + 1]
-        x, y, z = columns[0, first:end], columns[1, first:end], columns[2, first:end]
-        scores[i] = forward(model, x, y, z, trellis)
+        first, end = bounds[i], bounds[i]
+        while end < bounds[i + 1]:
+            end = min(first + room, bounds[i + 1])
+            scores[i] = forward(model, columns, first, end, trellis, first > bounds[i])
+            first = end - 1

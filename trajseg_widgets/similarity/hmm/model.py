@@ -1,6 +1,6 @@
 """A left-to-right hidden Markov model whose states emit mixtures of Gaussians (Porikli, §4)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Self
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ...arrays import Floats, Ints
 from ...checks import check_count
-from .forward import DIMENSIONS, Parameters, Trellis, forward, score_sequences
+from .forward import DIMENSIONS, PIECE, Parameters, Trellis, forward, score_sequences
 
 LARGEST_VALUE = 1e30
 
@@ -27,15 +27,15 @@ def as_observations(values: ArrayLike, dimensions: int | None = None) -> Floats:
         raise ValueError(f"A model takes at most {DIMENSIONS} features, not {features}.")
     if dimensions not in (None, features):
         raise ValueError(f"The model has {dimensions} features, but the observations {features}.")
-    if not np.abs(observations).max() <= LARGEST_VALUE:
+    if not -LARGEST_VALUE <= observations.min() <= observations.max() <= LARGEST_VALUE:
         raise ValueError(f"Observations must be numbers within ±{LARGEST_VALUE:g}, and not NaN.")
     return observations
 
 
-def as_columns(observations: Floats) -> Floats:
-    """Observations as the kernels read them: a row a feature, padded with rows of zeros."""
-    columns = np.zeros((DIMENSIONS, len(observations)))
-    columns[: observations.shape[1]] = observations.T
+def as_columns(*sequences: Floats) -> Floats:
+    """Sequences end to end as the kernels read them: a row a feature, padded with rows of zeros."""
+    columns = np.zeros((DIMENSIONS, sum(map(len, sequences))))
+    np.concatenate(sequences, out=columns[: sequences[0].shape[1]].T)
     return columns
 
 
@@ -124,22 +124,27 @@ class HiddenMarkovModel:
 
     def log_likelihood(self, observations: ArrayLike) -> float:
         """The paper's log L(T; λ), by the forward algorithm."""
-        return self._forward(observations)[0]
+        return log_likelihood_table([as_observations(observations, self.dimensions)], [self]).item()
 
     def log_likelihood_terms(self, observations: ArrayLike) -> Floats:
         """log P(observation | those before it), for each one. They sum to `log_likelihood`."""
-        _, trellis = self._forward(observations)
-        top = trellis.best.max(axis=0)
-        so_far = top + np.log((trellis.paths * np.exp(trellis.best - top)).sum(axis=0))
-        return np.diff(so_far, prepend=0.0)
+        so_far = []
+        for trellis, new in self._forward(observations):
+            best, paths = trellis.best[:, new], trellis.paths[:, new]
+            top = best.max(axis=0)
+            so_far.append(top + np.log((paths * np.exp(best - top)).sum(axis=0)))
+        return np.diff(np.concatenate([[0.0], *so_far]))
 
     def viterbi(self, observations: ArrayLike) -> Ints:
         """The state of each observation on the likeliest path."""
-        _, trellis = self._forward(observations)
-        path = np.empty(trellis.best.shape[1], np.int64)
+        pieces = []
+        for trellis, new in self._forward(observations):
+            pieces.append(trellis.lead[:, new] < 0)
+        is_entry = np.hstack(pieces)
+        path = np.empty(is_entry.shape[1], np.int64)
         end = len(path)
-        for state in range(trellis.best[:, -1].argmax(), -1, -1):
-            entries = np.flatnonzero(trellis.lead[state, :end] < 0)
+        for state in range(trellis.best[:, new.stop - 1].argmax(), -1, -1):
+            entries = np.flatnonzero(is_entry[state, :end])
             first = entries[-1] if len(entries) else 0
             path[first:end], end = state, first
         return path
@@ -157,10 +162,15 @@ class HiddenMarkovModel:
         noise = roots @ generator.normal(size=(length, self.dimensions, 1))
         return self.means[states, gaussians] + noise[..., 0], states
 
-    def _forward(self, observations: ArrayLike) -> tuple[float, Trellis]:
-        x, y, z = as_columns(as_observations(observations, self.dimensions))
-        trellis = Trellis.allocate(self.states, self.mixtures, len(x))
-        return forward(self.parameters, x, y, z, trellis), trellis
+    def _forward(self, observations: ArrayLike) -> Iterator[tuple[Trellis, slice]]:
+        """The trellis after each piece of the sequence, and which of its columns are new."""
+        columns = as_columns(as_observations(observations, self.dimensions))
+        length = columns.shape[1]
+        trellis = Trellis.allocate(self.states, self.mixtures, min(length, PIECE))
+        for first in range(0, max(length - 1, 1), PIECE - 1):
+            end = min(first + PIECE, length)
+            forward(self.parameters, columns, first, end, trellis, first > 0)
+            yield trellis, slice(min(first, 1), end - first)
 
     def __repr__(self) -> str:
         return (
@@ -173,11 +183,11 @@ def log_likelihood_table(
     sequences: Sequence[Floats], models: Sequence[HiddenMarkovModel]
 ) -> Floats:
     """log L(sequence; model) with a row for each checked sequence and a column for each model."""
-    columns = as_columns(np.concatenate(sequences))
+    columns = as_columns(*sequences)
     lengths = [len(sequence) for sequence in sequences]
     bounds = np.cumsum([0, *lengths], dtype=np.int64)
     states, mixtures = np.max([model.weights.shape for model in models], axis=0)
-    trellis = Trellis.allocate(states, mixtures, max(lengths))
+    trellis = Trellis.allocate(states, mixtures, min(max(lengths), PIECE))
     scores = np.empty((len(models), len(sequences)))
     for model, row in zip(models, scores, strict=True):
         score_sequences(model.parameters, columns, bounds, trellis, row)
