@@ -7,7 +7,7 @@ from pathlib import Path
 
 import ipywidgets
 
-PROBLEM_NAMES = ("problem", "_matrix_problem", "_failure")
+PROBLEM_NAMES = ("problem", "_matrix_problem", "_failure", "_message", "_refusal")
 
 widgets = []
 ipywidgets.Widget.on_widget_constructed(widgets.append)
