@@ -48,7 +48,8 @@ ipywidgets.VBox([button, done, stock])
 """
 
 # The clock runs from the user's event until the frame after `target` changes has been painted.
-START_CLOCK = """(target, event) => { window.elapsed = new Promise((resolve) => {
+START_CLOCK = """(target, event) => { window.elapsed = new Promise((resolve, reject) => {
+  setTimeout(() => reject(new Error(`Nothing changed after a ${event}`)), 60_000);
   let start;
   addEventListener(event, ({ timeStamp }) => { start = timeStamp; }, { once: true, capture: true });
   const watcher = new MutationObserver(() => {
@@ -74,7 +75,13 @@ def _slider_time(notebook: Notebook, label: str) -> float:
     expect_current(notebook, notebook.output)
     slider = notebook.output.get_by_role("slider", name=label)
     canvas = notebook.output.locator(TRACK)
-    return _median_time(canvas, "keydown", lambda _: slider.press("ArrowRight"), MOVES)
+
+    def jump(move: int) -> None:
+        # Long jumps change the picture, and the short ones lead to values that aren't cached.
+        slider.evaluate("slider => slider.stepUp()")
+        slider.press("PageUp" if move % 2 else "PageDown")
+
+    return _median_time(canvas, "keydown", jump, MOVES)
 
 
 def _measure(notebook: Notebook, size: int, power: str, goal: float) -> Iterator[Comparison]:

@@ -45,8 +45,10 @@ def test_agreement_stands_beside_the_majority_baseline(result):
     by_label = result.agreement("given")
     assert (by_label.agreeing, by_label.compared, by_label.unlabelled) == (4, 7, 1)
     assert by_label.baseline == 3 / 7
+    assert np.trace(by_label.confusion) == 4
     by_state = result.agreement("given", state="stop")
     assert (by_state.agreeing, by_state.baseline) == (5, 4 / 7)
+    assert np.trace(by_state.confusion) == 5
 
 
 def test_plateaus_rank_by_breadth_with_the_unsplit_one_last():

@@ -1,5 +1,7 @@
 """A band's colours and their key, on a static figure."""
 
+import math
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
@@ -8,6 +10,10 @@ from matplotlib.lines import Line2D
 
 from ..arrays import Floats
 from ..display.colouring import UNCOLOURED, Band
+
+COLUMNS = 4
+# In axes narrower than so many inches, the title goes above the legend and not beside it.
+NARROW = 4.5
 
 
 def segment_colours(band: Band) -> Floats:
@@ -30,13 +36,17 @@ def add_key(ax: Axes, bands: list[Band], extra: dict[str, Line2D], above: float 
             for name, colour in zip(band.legend, band.palette, strict=False):
                 entries[name, colour] = Line2D([], [], color=colour, linewidth=4)
     names, handles = [name for name, _ in entries], list(entries.values())
+    is_narrow = ax.get_position(original=True).width * ax.figure.bbox.width < NARROW * ax.figure.dpi
     if entries or extra:
+        if is_narrow:
+            rows = math.ceil((len(entries) + len(extra)) / COLUMNS)
+            ax.set_title(ax.get_title("left"), y=above, pad=8 + 12 * rows)
         ax.legend(
             [*handles, *extra.values()],
             [*names, *extra],
             loc="lower right",
             bbox_to_anchor=(1, above),
-            ncols=4,
+            ncols=COLUMNS,
             borderaxespad=0.1,
             handlelength=1.3,
             columnspacing=1,

@@ -65,4 +65,8 @@ def compare_labels(found: pd.Categorical, given: Any, state: str | None = None) 
     cells = given.codes[labelled].astype(np.int64) * len(columns) + found.codes[labelled]
     counts = np.bincount(cells, minlength=len(rows) * len(columns)).reshape(len(rows), -1)
     confusion = pd.DataFrame(counts, rows, columns).groupby(level=0, sort=False).sum()
-    return Agreement(confusion.T.groupby(level=0, sort=False).sum().T, int((~labelled).sum()))
+    confusion = confusion.T.groupby(level=0, sort=False).sum().T
+    # Shared labels come first and in one order, which puts the agreeing fixes on the diagonal.
+    shared = confusion.columns.intersection(confusion.index, sort=False)
+    order = (shared.union(axis, sort=False).rename(axis.name) for axis in confusion.axes)
+    return Agreement(confusion.loc[*order], int((~labelled).sum()))

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints
+from ..checks import check_number
+from ..trajectory.durations import Duration, is_clock_duration, parse_duration
 
 NO_SEGMENTATION = -1
 
@@ -45,8 +47,9 @@ class StabilityCurve:
     log_scale: bool = False
     spans_extremes: bool = False
 
-    def segments_at(self, value: float) -> int | None:
+    def segments_at(self, value: Duration) -> int | None:
         """The number of segments at a value, or None where no segmentation exists."""
+        value = parse_duration(value) if is_clock_duration(value) else check_number("value", value)
         if not self.edges[0] <= value <= self.edges[-1]:
             raise ValueError(
                 f"The curve covers {self.edges[0]:g} to {self.edges[-1]:g}, not {value:g}."

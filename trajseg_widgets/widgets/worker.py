@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import ipywidgets
 
 from ..compilation import COMPILING, announce_compiling
+from .memory import release_freed_memory
 
 Result = TypeVar("Result")
 
@@ -17,6 +18,8 @@ Result = TypeVar("Result")
 # its result is still shown, which is what makes a drag live.
 PATIENCE = 1.0
 MOST_THREADS = 2
+# After a job of so many seconds, tidying up costs next to nothing.
+LONG_JOB = 0.25
 
 # One lock for all workers: a delivery may set traits whose observers submit to another worker.
 _turn = threading.Condition()
@@ -101,6 +104,8 @@ class Worker:
                 if self._running is None and self._waiting is None:
                     self._report("")
                 _turn.notify_all()
+            if time.monotonic() - request.started > LONG_JOB:
+                release_freed_memory()
 
     def _take(self) -> _Request | None:
         with _turn:

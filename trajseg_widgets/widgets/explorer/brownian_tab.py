@@ -87,8 +87,11 @@ class BrownianTab(MethodTab):
 
     def start(self) -> None:
         """Take up the link's track."""
-        self._prepared = None
         self.update(afresh=True)
+
+    def stop(self) -> None:
+        super().stop()
+        self._prepared = None
 
     @traitlets.observe(*DEFAULTS)
     def _take_option(self, change: Any) -> None:

@@ -17,6 +17,8 @@ from ..link import Link
 from .tab import MethodTab
 
 OWN_RULES = "Your own rules"
+# Room for the clauses of a usual graph at a million fixes.
+CACHE_BYTES = 96e6
 
 
 class CriteriaTab(MethodTab):
@@ -32,7 +34,7 @@ class CriteriaTab(MethodTab):
 
     def __init__(self, link: Link, report: Callable[[str], None]) -> None:
         super().__init__(link, report)
-        self._cache = MatrixCache()
+        self._cache = MatrixCache(CACHE_BYTES)
         self._tunables: dict[str, Tunable] = {}
         self._tuned: str | None = None
         self._preset_graph: StateGraph | None = None
@@ -63,10 +65,14 @@ class CriteriaTab(MethodTab):
         if self.graph is before:
             self.update(afresh=True)
 
+    def stop(self) -> None:
+        super().stop()
+        self._cache.clear()
+
     def suit_track(self) -> None:
         """Give `graph` the preset's values for the link's track, if that is a new one."""
         if self.link.track is not self._graph_track:
-            self._graph_track, self._cache = self.link.track, MatrixCache()
+            self._graph_track = self.link.track
             self._apply_preset()
 
     def _apply_preset(self) -> None:
@@ -103,7 +109,6 @@ class CriteriaTab(MethodTab):
             self.clear_diagram()
             return
         tunable, slider = self._tunables[key], self.sliders[key]
-        cache = self._cache
 
         def curves() -> Iterator[StabilityCurve]:
             for curve in stability_curves(
@@ -113,7 +118,7 @@ class CriteriaTab(MethodTab):
                 log_scale=slider.log_scale,
                 whole_numbers=slider.whole_numbers,
                 parameter=tunable.label,
-                cache=cache,
+                cache=self._cache,
             ):
                 yield replace(curve, spans_extremes=True)
 

@@ -11,6 +11,7 @@ from ... import plots, widgets
 from ...criteria import StateGraph
 from ...trajectory import Trajectory
 from ..link import Link
+from ..memory import release_freed_memory
 from ..segment_table import SegmentTable
 from ..timeline import Timeline
 from ..track_map import TrackMap
@@ -113,6 +114,7 @@ class Workbench(Linked, ipywidgets.Box):
     def _switch_method(self, change: Any) -> None:
         self._tabs[change.old].stop()
         self.link.segmentation = None
+        release_freed_memory()
         self._arrange()
         self.tab.start()
 
