@@ -9,8 +9,8 @@ from scipy.special import logsumexp
 
 from tests.similarity.hmmlearn_twin import hmmlearn_twin
 from tests.similarity.naive import path_log_probabilities, random_model, walk
+from trajseg_widgets.elementary import exp_of_negative, log_of_positive
 from trajseg_widgets.similarity import choose_states, fit_hmm
-from trajseg_widgets.similarity.hmm.elementary import exp_of_negative, log_of_positive
 
 seeds, sizes = st.integers(0, 10_000), st.integers(1, 3)
 

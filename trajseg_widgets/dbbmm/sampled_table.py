@@ -10,6 +10,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..compilation import kernel
+from ..elementary import log_of_positive
 from .bridges import Terms
 from .likelihood import fit_parts
 from .rows import Optima, StartRanges
@@ -103,16 +104,14 @@ def _append(row: SampledRow, start: int, line: float) -> None:
         costs[v] = line if is_better else costs[v]
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, fastmath={"contract"})
 def bridge_costs(samples: Samples, bridge: int, costs: Floats) -> None:
     """Write one bridge's cost at each variance (Eq. 3.1)."""
     estimate, offset = samples.terms.estimates[bridge], samples.terms.offsets[bridge]
     variances = samples.variances
-    # Apart from the logarithms, the processor can do several variances at once.
     for v in range(len(costs)):
-        costs[v] = math.log(variances[v] + offset)
-    for v in range(len(costs)):
-        costs[v] = min(2 * (costs[v] + estimate / (variances[v] + offset)), COST_CEILING)
+        spread = variances[v] + offset
+        costs[v] = min(2 * (log_of_positive(spread) + estimate / spread), COST_CEILING)
 
 
 @kernel(allocates=False)

@@ -17,7 +17,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...compilation import kernel
-from .elementary import exp_of_negative, log_of_positive
+from ...elementary import exp_of_negative, log_of_positive
 
 DIMENSIONS = 3
 """Kernels see every observation as three numbers, padded with zeros."""

@@ -1,6 +1,6 @@
 """The exponential and the logarithm, in arithmetic that the compiler can vectorise.
 
-A loop that calls `math.exp` handles one fix at a time. With these inlined it handles four or eight.
+A loop that calls `math.exp` handles one value at a time. With these inlined it takes four or eight.
 Both are within a relative 1e-13 of the true value.
 """
 
@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from ...compilation import kernel
+from .compilation import kernel
 
 _NEGLIGIBLE_EXPONENT = -300.0
 _LOG_2 = math.log(2.0)
