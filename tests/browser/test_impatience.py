@@ -15,8 +15,10 @@ LIVE_WIDGETS = "len(__import__('ipywidgets').widgets.widget._instances)"
 
 def expect_what_the_controls_say(notebook, output):
     def agree():
-        shown = float(output.get_by_label("stop: radius, exactly").input_value())
-        return abs(notebook.value("explorer.graph.parameters()[0].value") / shown / 1000 - 1) < 1e-3
+        field = output.get_by_label("stop: radius, exactly")
+        unit = field.locator("..").inner_text().strip()
+        shown = float(field.input_value()) * {"m": 1, "km": 1000}[unit]
+        return abs(notebook.value("explorer.graph.parameters()[0].value") / shown - 1) < 1e-3
 
     notebook.until(agree)
     count = expect_current(notebook, output)

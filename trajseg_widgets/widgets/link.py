@@ -89,5 +89,10 @@ class Link(TakingTurns):
                 else segments_payload(result, colour_segments(result, self.colour_by))
             )
 
+    def close(self) -> None:
+        """Empty the browser's copy first, since the page may hold on to a closed model."""
+        self._track = self._segments = None
+        super().close()
+
     def _repr_keys(self) -> list[str]:
         return ["track", "segmentation", "selected", "current_fix"]

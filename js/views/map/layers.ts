@@ -45,6 +45,11 @@ export class Layers {
     this.view = new Viewport(map);
     // During a drag Leaflet slides the panes, so nothing needs drawing until it ends.
     map.on("moveend", () => this.reset());
+    // The page may hold on to a removed view, but needn't hold its coordinates.
+    signal.addEventListener("abort", () => {
+      this.world = null;
+      this.paths.clear();
+    });
   }
 
   reset(): void {
