@@ -2,12 +2,16 @@
 
 from collections.abc import Collection
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, SupportsFloat
 
 
 def check_number(name: str, value: Any) -> float:
-    """Return `value` as a float; anything else, and NaN, is refused."""
-    if isinstance(value, bool) or not isinstance(value, Real):
+    """Return a number, or a plateau, as a float; anything else, and NaN, is refused."""
+    # Arrays and numpy's truth values convert to floats too, but are no numbers.
+    is_number = isinstance(value, Real) or (
+        isinstance(value, SupportsFloat) and not hasattr(value, "dtype")
+    )
+    if isinstance(value, bool) or not is_number:
         raise TypeError(f"{name} must be a number, not {value!r}.")
     if value != value:
         raise ValueError(f"{name} must be a number, not NaN.")

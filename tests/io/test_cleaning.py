@@ -21,8 +21,9 @@ def rows(track):
 
 def spike_cost(x, kept, max_speed, longest):
     """Removed fixes and unexplained fast steps, then the path's length."""
-    if kept[0] > longest or len(x) - 1 - kept[-1] > longest:
-        return math.inf, 0
+    for lost, inward in ((kept[0], x), (len(x) - 1 - kept[-1], x[::-1])):
+        if lost > (len(x) > 2 and abs(inward[2] - inward[1]) <= max_speed):
+            return math.inf, 0
     cost = len(x) - len(kept)
     for before, after in itertools.pairwise(kept):
         is_fast = abs(x[after] - x[before]) > max_speed * (after - before)
@@ -108,3 +109,36 @@ def test_splitting_at_gaps():
 def test_refusals(clean, words):
     with pytest.raises(ValueError, match=words):
         clean(line([0, 1, 2]))
+
+
+@pytest.mark.parametrize("x", [[0, 100, 200, 300, 400], [0, 1, 2, *range(100, 106)], [0, 100]])
+def test_fast_travel_and_a_jump_near_an_end_stay(x):
+    for way in (x, x[::-1]):
+        assert list(ts.remove_spikes(line(way), 5).x) == way
+
+
+def test_parts_keep_the_default_gaps_and_gain_none():
+    hours = np.r_[0:2000, 3000:5000]
+    track = line(hours, hours * 3600)
+    assert list(track[1999:2001].gaps) == list(track.take([1999, 2000]).gaps) == [0]
+    for sparse in (ts.thin(track, "3D"), ts.thin(track, "10D"), track[::200]):
+        (gap,) = sparse.gaps
+        assert sparse.x[gap] < 2000 < sparse.x[gap + 1]
+    days = np.r_[0:200:10, 200:201:0.01]
+    assert len(line(days[:30], days[:30] * 86_400)[18:].gaps) == 0
+
+
+@pytest.mark.parametrize(
+    "time",
+    [
+        pd.date_range("2024", periods=101, freq="100ms"),
+        np.arange(101) / 10,
+        1.7e9 + np.arange(101) / 10,
+    ],
+)
+def test_rounding_decides_nothing_at_ten_hertz(time):
+    track = line(range(101), time)
+    assert len(track.with_max_gap("100ms").gaps) == 0
+    assert len(track.with_max_gap("99.99ms").gaps) == 100
+    assert rows(ts.thin(track, "200ms", tolerance=0)) == list(range(0, 101, 2))
+    assert rows(ts.resample(track[:100], "100ms")) == list(range(100))

@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 
 from trajseg_widgets import Trajectory
+from trajseg_widgets.criteria import Disk
+from trajseg_widgets.segmentation.stability import Plateau
 from trajseg_widgets.trajectory.units import format_quantity
 
 NAN = np.nan
@@ -124,3 +126,59 @@ def test_the_rich_display_keeps_names_as_text():
 )
 def test_quantities_take_a_unit_that_suits_them(value, unit, text):
     assert format_quantity(value, unit) == text
+
+
+def test_attributes_are_current_and_the_callers_own():
+    track = hourly(3, attributes={"depth": [1.0, 2.0, 3.0]})
+    for name in ("speed", "depth"):
+        before = track.attribute(name)[0]
+        track.attribute(name)[:] = 99
+        assert track.attribute(name)[0] == before
+    assert "new" not in track.attribute_names
+    track.attributes["depth"] = track.attributes["new"] = 0.0
+    assert track.attribute("depth").tolist() == track.attribute("new").tolist() == [0, 0, 0]
+
+
+def test_attributes_are_added_by_position_to_a_new_track():
+    track = hourly(attributes={"depth": range(6)})[4:]
+    richer = track.with_attributes(depth=0, speed=pd.Series([7, 8]))
+    assert richer.attributes.to_dict("list") == {"depth": [0, 0], "recorded_speed": [7, 8]}
+    assert track.attributes.to_dict("list") == {"depth": [4, 5]}
+
+
+@pytest.mark.parametrize("cells", [[True, None, False], np.array([1, pd.NA, 0.0], object)])
+def test_objects_that_are_numbers_count_as_numeric(cells):
+    track = hourly(3, attributes={"wet": cells, "code": np.array([1, "2", 3], object)})
+    np.testing.assert_array_equal(track.attribute("wet"), [1, NAN, 0])
+    assert track.attribute_names[-1] == "wet"
+
+
+def test_masked_values_are_missing():
+    masked = np.ma.masked_equal([0, 1, 9999], 9999)
+    with pytest.raises(ValueError, match="x is nan at fix 2"):
+        Trajectory.from_xy(masked, range(3), range(3))
+    with pytest.raises(ValueError, match="time is missing at fix 2"):
+        Trajectory.from_xy(range(3), range(3), masked)
+
+
+def test_timedeltas_are_counted_in_the_unit_given():
+    track = Trajectory.from_xy([0, 6], [0, 0], pd.to_timedelta(["0h", "2h"]), time_unit="h")
+    assert (track.duration, track.attribute("speed")[0]) == (2, 3)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: hourly().between(5, 10), "times are dates"),
+        (lambda: Trajectory.from_xy([0], [0], [0]).between("2020"), "times are numbers"),
+        (lambda: hourly().take(3), "list of indices"),
+        (lambda: Trajectory.from_xy([0], [0], None), "one value a fix"),
+    ],
+)
+def test_arguments_of_the_wrong_kind_are_named(call, message):
+    with pytest.raises(TypeError, match=message):
+        call()
+
+
+def test_a_plateau_stands_for_its_value():
+    assert repr(Disk(Plateau(1.0, 4.0, 7, 2.5))) == repr(Disk(2.5))

@@ -35,7 +35,7 @@ def _step_duration(track: "Trajectory") -> Floats:
 
 
 def _speed(track: "Trajectory") -> Floats:
-    return track.attribute("step_length") / track.attribute("step_duration")
+    return track._shared("step_length") / track._shared("step_duration")
 
 
 def _heading(track: "Trajectory") -> Floats:
@@ -45,7 +45,7 @@ def _heading(track: "Trajectory") -> Floats:
 def _turning_angle(track: "Trajectory") -> Floats:
     # North turns along a geodesic, so the arrival is measured at the fix itself, looking back.
     looking_back = np.append(np.nan, _bearing(*track.offsets(LATER, EARLIER)))
-    return np.pi - (looking_back - track.attribute("heading")) % (2 * np.pi)
+    return np.pi - (looking_back - track._shared("heading")) % (2 * np.pi)
 
 
 class DerivedAttribute(NamedTuple):

@@ -25,28 +25,39 @@ def remove_spikes(track: Trajectory, max_speed: float, longest: int = 3) -> Traj
     """Remove the fewest fixes that explain the steps faster than `max_speed`.
 
     A spike is up to `longest` fixes in a row, whose neighbours are within `max_speed` of each
-    other. A fast step that no spike explains is taken for real movement, and stays. Of equally
-    few removals, those that leave the shortest path win. Costs O(n × longest).
+    other, or a lone first or last fix beside a step that is within it. A fast step that no spike
+    explains is taken for real movement, and stays. Of equally few removals, those that leave the
+    shortest path win. Costs O(n × longest).
     """
     max_speed = check_positive("max_speed", max_speed)
     if check_count("longest", longest, at_least=1) > MAX_SPIKE_FIXES:
         raise ValueError(f"longest can be at most {MAX_SPIKE_FIXES}, but is {longest}.")
-    kept = _plausible_fixes(track.cartesian, track.time, track.is_geographic, max_speed, longest)
+    if len(track) < 3:
+        return track
+    inner = np.array([1, len(track) - 3])
+    reach = max_speed * (track.time[inner + 1] - track.time[inner])
+    loose_ends = np.hypot(*track.offsets(inner, inner + 1)) <= reach
+    kept = _plausible_fixes(
+        track.cartesian, track.time, track.is_geographic, max_speed, longest, loose_ends
+    )
     return _keeping(track, kept, "as spikes")
 
 
 @kernel
 def _plausible_fixes(
-    points: Floats, time: Floats, is_curved: bool, max_speed: float, longest: int
+    points: Floats, time: Floats, is_curved: bool, max_speed: float, longest: int, loose_ends: Bools
 ) -> Bools:
-    """The cheapest path, where a removed fix costs 1 and a fast step more than any spike."""
+    """The cheapest path, where a removed fix costs 1 and a fast step more than any spike.
+
+    `loose_ends` says whether the first fix may go, and whether the last may.
+    """
     n = len(time)
     diameter = 2 * ground.MEAN_RADIUS
     cost, length, previous = np.full(n, np.inf), np.zeros(n), np.full(n, -1)
-    last = 0
+    cost[0] = 0
+    if loose_ends[0]:
+        cost[1] = 1
     for fix in range(n):
-        if fix <= longest:
-            cost[fix] = fix
         for before in range(max(0, fix - longest - 1), fix):
             step = math.sqrt(
                 (points[fix, 0] - points[before, 0]) ** 2
@@ -60,10 +71,10 @@ def _plausible_fixes(
                 price += longest + 0.5 if before == fix - 1 else np.inf
             if (price, length[before] + step) < (cost[fix], length[fix]):
                 cost[fix], length[fix], previous[fix] = price, length[before] + step, before
-        ends_better = (cost[fix] - fix, length[fix]) < (cost[last] - last, length[last])
-        if ends_better or last < n - 1 - longest:
-            last = fix
 
+    last = n - 1
+    if loose_ends[1] and (cost[last - 1] + 1, length[last - 1]) < (cost[last], length[last]):
+        last -= 1
     kept = np.zeros(n, np.bool_)
     while last >= 0:
         kept[last] = True
@@ -79,14 +90,17 @@ def thin(track: Trajectory, interval: Duration, tolerance: Duration | None = Non
     """
     step = check_positive("interval", track.to_time_units(interval, "interval"))
     if tolerance is None:
-        slack = min(step / 20, np.median(np.diff(track.time)) / 2) if len(track) > 1 else 0.0
+        slack = min(step / 20, track.median_step / 2) if len(track) > 1 else 0.0
     else:
         slack = check_non_negative("tolerance", track.to_time_units(tolerance, "tolerance"))
-    thinned = _keeping(track, _spaced_fixes(track.time, float(step - slack)), "by thinning")
-    if track.max_gap is None:
+    kept = _spaced_fixes(track.time, step - slack - track.time_slack)
+    thinned = _keeping(track, kept, "by thinning")
+    if thinned is track or track.gap_threshold == math.inf:
         return thinned
-    # Thinning lengthens a step by up to the interval, which must not make it a gap.
-    return thinned.with_max_gap(track.to_time_units(track.max_gap) + step)
+    # Thinning lengthens steps, which must not make gaps of those that span none.
+    stretch = np.searchsorted(track.gaps, np.flatnonzero(kept))
+    sound_steps = np.diff(thinned.time)[np.diff(stretch) == 0]
+    return thinned.with_max_gap(float(sound_steps.max(initial=track.gap_threshold)))
 
 
 @kernel
@@ -114,12 +128,12 @@ def resample(
     """Interpolate positions at even times: one every `interval`, or `n_fixes` in all.
 
     No position is made up inside a gap. Each new fix takes the recorded attributes, and the row,
-    of the fix nearest in time. Interpolated positions understate the variance of movement, so
-    `thin` a track for the dBBMM.
+    of the fix nearest in time, less the columns that held its time and position. Interpolated
+    positions understate the variance of movement, so `thin` a track for the dBBMM.
     """
     time = _even_times(track, interval, n_fixes)
-    before = np.searchsorted(track.time, time, side="right") - 1
-    outside_gaps = ~np.isin(before, track.gaps) | (time == track.time[before])
+    before = np.searchsorted(track.time, time + track.time_slack, side="right") - 1
+    outside_gaps = ~np.isin(before, track.gaps) | (time <= track.time[before] + track.time_slack)
     max_gap = None
     if len(time) > 1 and not outside_gaps.all():
         max_gap = 1.5 * float(time[1])
@@ -138,7 +152,10 @@ def resample(
         y=y,
         time=elapsed_time(timestamps),
         timestamps=timestamps,
-        attributes=track.attributes.iloc[nearest],
+        attributes=track.attributes.drop(columns=[*track.source_columns], errors="ignore").iloc[
+            nearest
+        ],
+        source_columns=(),
         max_gap=max_gap,
     )
 
@@ -148,8 +165,7 @@ def _even_times(track: Trajectory, interval: Duration | None, n_fixes: int | Non
         raise ValueError("Resampling needs a track of at least two fixes.")
     if interval is not None and n_fixes is None:
         step = check_positive("interval", track.to_time_units(interval, "interval"))
-        # The margin keeps the last fix where rounding puts it a hair beyond the end.
-        count = track.duration / step * (1 + 1e-12) + 1
+        count = (track.duration + track.time_slack) / step + 1
     elif interval is None and n_fixes is not None:
         count = check_count("n_fixes", n_fixes, at_least=2)
         if len(track.gaps):

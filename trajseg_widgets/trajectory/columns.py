@@ -6,15 +6,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from pandas.api.types import infer_dtype, is_list_like
 
 from ..arrays import Floats
+from ..checks import check_choice
+from .durations import SECONDS_IN
 
 READER_ADVICE = "read_track sorts a table's rows, and sets aside and counts the unusable ones."
+NUMERIC_OBJECTS = ("boolean", "integer", "floating", "mixed-integer-float", "decimal")
+
+
+def _unmasked(values: Any) -> Any:
+    """Masked values as missing ones; numpy would hand over whatever lies under the mask."""
+    return pd.Series(values) if np.ma.is_masked(values) and values.ndim == 1 else values
 
 
 def coordinate_column(name: str, values: ArrayLike, limit: float = 1e100) -> Floats:
     """A float copy of `values`, all finite and within ±`limit`."""
-    column = np.array(values, dtype=np.float64)
+    column = np.array(_unmasked(values), dtype=np.float64)
     if column.ndim != 1:
         raise ValueError(f"{name} must hold one number a fix, but has shape {column.shape}.")
     if len(column) and not -limit <= column.min() <= column.max() <= limit:
@@ -23,11 +32,14 @@ def coordinate_column(name: str, values: ArrayLike, limit: float = 1e100) -> Flo
     return column
 
 
-def time_column(values: Any) -> pd.Index:
-    """Numbers as they are, timedeltas as seconds, and anything else as UTC datetimes."""
-    times = pd.Index(values, copy=True).infer_objects().rename("time")
+def time_column(values: Any, unit: str = "s") -> pd.Index:
+    """Numbers as they are, timedeltas as numbers of `unit`, and anything else as UTC datetimes."""
+    if not is_list_like(values):
+        raise TypeError(f"time must hold one value a fix, such as range(n), not {values!r}.")
+    times = pd.Index(_unmasked(values), copy=True).infer_objects().rename("time")
     if isinstance(times, pd.TimedeltaIndex):
-        return times.total_seconds()
+        check_choice("With timedeltas, time_unit", unit, SECONDS_IN)
+        return times.total_seconds() / SECONDS_IN[unit]
     if isinstance(times, pd.DatetimeIndex):
         return times.tz_localize("UTC") if times.tz is None else times.tz_convert("UTC")
     if pd.api.types.is_numeric_dtype(times):
@@ -59,6 +71,16 @@ def elapsed_time(times: pd.Index) -> Floats:
             f"fix {fix - 1} ({times[fix - 1]}). {READER_ADVICE}"
         )
     return elapsed
+
+
+def is_numeric(column: pd.Series) -> bool:
+    """Whether a column holds only numbers or truth values, apart from missing ones."""
+    if column.dtype != object:
+        return column.dtype.kind in "biuf"
+    # The first cells usually show a column of text for what it is.
+    cells = column.to_numpy()
+    may_be = infer_dtype(cells[:100]) != "string"
+    return may_be and infer_dtype(cells[pd.notna(cells)]) in NUMERIC_OBJECTS
 
 
 def attribute_table(

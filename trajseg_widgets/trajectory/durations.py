@@ -8,6 +8,7 @@ import pandas as pd
 from ..checks import check_non_negative
 
 Duration = float | str | timedelta | np.timedelta64
+SECONDS_IN = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "min": 60.0, "h": 3600.0, "d": 86400.0}
 
 
 def is_clock_duration(duration: Duration) -> bool:

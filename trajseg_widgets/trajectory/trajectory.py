@@ -1,8 +1,10 @@
 """The trajectory of one individual."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from numbers import Real
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -13,7 +15,7 @@ from ..arrays import Bools, Floats, Ints
 from ..checks import check_positive
 from . import ground
 from .attributes import DERIVED_ATTRIBUTES, EARLIER, LATER
-from .columns import attribute_table, coordinate_column, elapsed_time, time_column
+from .columns import attribute_table, coordinate_column, elapsed_time, is_numeric, time_column
 from .durations import Duration, is_clock_duration, parse_duration
 from .summary import summary_html
 
@@ -25,13 +27,18 @@ GAP_SECONDS = 7 * 86_400.0
 GAP_MEDIAN_STEPS = 50
 
 
+def _own_columns(is_geographic: bool) -> tuple[str, ...]:
+    return ("time", *(("lon", "lat") if is_geographic else ("x", "y")), *DERIVED_ATTRIBUTES)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Trajectory:
     """Fixes in order of time. Make one with `from_lonlat`, `from_xy` or `read_track`.
 
     `x` and `y` are longitude and latitude if `is_geographic`. `time` counts from the first fix,
     and `timestamps` are the UTC datetimes or the numbers given. The index of `attributes` names
-    each fix's row in the input. Arrays are shared with results: don't change them in place.
+    each fix's row in the input, and `source_columns` are those of them that the times and
+    positions were read from. Arrays are shared with results: don't change them in place.
     """
 
     x: Floats
@@ -46,6 +53,7 @@ class Trajectory:
     y_down: bool = False
     simulated: bool = False
     max_gap: Duration | None = None
+    source_columns: tuple[str, ...] = ()
     _derived: dict[str, Floats] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
@@ -112,7 +120,7 @@ class Trajectory:
     def _from_columns(
         cls, x: Floats, y: Floats, time: Any, attributes: Attributes, **properties: Any
     ) -> Self:
-        timestamps = time_column(time)
+        timestamps = time_column(time, properties["time_unit"])
         if not len(x) == len(y) == len(timestamps):
             raise ValueError(
                 "Coordinates and times must be equally many, "
@@ -122,8 +130,7 @@ class Trajectory:
             raise ValueError("A trajectory needs at least one fix.")
         if isinstance(timestamps, pd.DatetimeIndex):
             properties["time_unit"] = "s"
-        position = ("lon", "lat") if properties["is_geographic"] else ("x", "y")
-        table = attribute_table(attributes, len(x), {"time", *position, *DERIVED_ATTRIBUTES})
+        table = attribute_table(attributes, len(x), _own_columns(properties["is_geographic"]))
         return cls(x, y, elapsed_time(timestamps), timestamps, table, **properties)
 
     def __len__(self) -> int:
@@ -143,6 +150,17 @@ class Trajectory:
     def has_dates(self) -> bool:
         """Whether `timestamps` are datetimes, and not numbers."""
         return isinstance(self.timestamps, pd.DatetimeIndex)
+
+    @cached_property
+    def time_slack(self) -> float:
+        """How far rounding may have moved a difference of two times. Closer durations are equal."""
+        ends = self.timestamps.to_numpy()[[0, -1]] if self.timestamps.dtype.kind == "f" else []
+        return 4 * math.ulp(max([self.duration, *map(abs, ends)]))
+
+    @cached_property
+    def median_step(self) -> float:
+        """The median time between fixes; NaN for a lone fix."""
+        return float(np.median(np.diff(self.time))) if len(self) > 1 else math.nan
 
     def format_time(self, fix: int) -> str:
         """A fix's time for people to read."""
@@ -181,47 +199,62 @@ class Trajectory:
     @cached_property
     def distance_along(self) -> Floats:
         """The length travelled up to each fix."""
-        return np.append(0.0, np.cumsum(self.attribute("step_length")[:-1]))
+        return np.append(0.0, np.cumsum(self._shared("step_length")[:-1]))
 
-    @cached_property
+    @property
     def attribute_names(self) -> tuple[str, ...]:
         """The numeric attributes, derived and recorded, that `attribute` accepts."""
-        recorded = self.attributes.select_dtypes(["number", "bool"], exclude="timedelta")
-        return (*DERIVED_ATTRIBUTES, *recorded.columns)
+        recorded = (str(name) for name, column in self.attributes.items() if is_numeric(column))
+        return (*DERIVED_ATTRIBUTES, *recorded)
 
-    def attribute(self, name: str) -> Floats:
-        """One float a fix, NaN where the value is missing."""
+    def _shared(self, name: str) -> Floats:
+        """A derived attribute, computed once."""
         if name not in self._derived:
-            self._derived[name] = self._compute_attribute(name)
+            self._derived[name] = DERIVED_ATTRIBUTES[name].compute(self)
         return self._derived[name]
 
-    def _compute_attribute(self, name: str) -> Floats:
+    def attribute(self, name: str) -> Floats:
+        """One float a fix, NaN where the value is missing. The array is the caller's to change."""
         if name in DERIVED_ATTRIBUTES:
-            return DERIVED_ATTRIBUTES[name].compute(self)
-        if name in self.attribute_names:
-            return self.attributes[name].to_numpy(np.float64, copy=True, na_value=np.nan)
+            return self._shared(name).copy()
+        if name in self.attributes and is_numeric(column := self.attributes[name]):
+            return column.to_numpy(np.float64, copy=True, na_value=np.nan)
         fault = "is not numeric" if name in self.attributes else "is unknown"
         raise ValueError(
             f"The attribute {name!r} {fault}. This track has: {', '.join(self.attribute_names)}."
         )
+
+    def with_attributes(self, **columns: ArrayLike) -> Self:
+        """The same fixes with recorded columns added or replaced: one value, or one a fix."""
+        table = self.attributes.copy(deep=False)
+        for name, values in columns.items():
+            table[name] = getattr(values, "array", values)
+        own = _own_columns(self.is_geographic)
+        return replace(self, attributes=attribute_table(table, len(self), own))
 
     def attribute_unit(self, name: str) -> str:
         """The unit of a derived attribute; that of a recorded one is unknown, and empty."""
         template = DERIVED_ATTRIBUTES[name].unit if name in DERIVED_ATTRIBUTES else ""
         return template.format(length=self.length_unit, time=self.time_unit)
 
+    @property
+    def gap_threshold(self) -> float:
+        """The longest step that is no gap: `max_gap`, or else the default for this track."""
+        if self.max_gap is not None:
+            return self.to_time_units(self.max_gap)
+        if self.time_unit != "s" or self.duration <= GAP_SECONDS:
+            return math.inf
+        # At most half of the steps exceed twice the mean, which spares dense tracks the median.
+        if GAP_MEDIAN_STEPS * 2 * self.duration / (len(self) - 1) <= GAP_SECONDS:
+            return GAP_SECONDS
+        return max(GAP_SECONDS, GAP_MEDIAN_STEPS * self.median_step)
+
     @cached_property
     def gaps(self) -> Ints:
-        """The fixes that start a step longer than `max_gap`."""
-        if self.max_gap is not None:
-            return np.flatnonzero(np.diff(self.time) > self.to_time_units(self.max_gap))
-        if self.time_unit != "s" or self.duration <= GAP_SECONDS:
+        """The fixes that start a step longer than `gap_threshold`."""
+        if self.gap_threshold >= self.duration:
             return np.empty(0, np.int64)
-        durations = np.diff(self.time)
-        long = np.flatnonzero(durations > GAP_SECONDS)
-        if len(long) == 0:
-            return long
-        return long[durations[long] > GAP_MEDIAN_STEPS * np.median(durations)]
+        return np.flatnonzero(np.diff(self.time) > self.gap_threshold + self.time_slack)
 
     @property
     def stretches(self) -> list[tuple[int, int]]:
@@ -234,7 +267,9 @@ class Trajectory:
         return self if max_gap in (None, self.max_gap) else replace(self, max_gap=max_gap)
 
     def take(self, fixes: Fixes | Bools, name: str | None = None) -> Self:
-        """The fixes chosen by a slice, rising indices or a mask."""
+        """The fixes chosen by a slice, rising indices or a mask. Gaps stay gaps."""
+        if not isinstance(fixes, slice) and np.ndim(fixes) != 1:
+            raise TypeError(f"take needs a slice, a list of indices or a mask, not {fixes!r}.")
         timestamps = self.timestamps[fixes]
         if len(timestamps) == 0:
             raise ValueError("The selection holds no fix.")
@@ -246,10 +281,29 @@ class Trajectory:
             timestamps=timestamps,
             attributes=self.attributes.iloc[fixes],
             name=self.name if name is None else name,
+            max_gap=self._max_gap_of(fixes),
         )
+
+    def _max_gap_of(self, fixes: Fixes | Bools) -> Duration | None:
+        """Hand down the default threshold, since a part's own median step says little."""
+        if self.max_gap is not None or self.gap_threshold == math.inf:
+            return self.max_gap
+        # Taking every k-th fix lengthens all steps, which must not make them gaps.
+        strides = (
+            [fixes.step or 1] if isinstance(fixes, slice) else np.diff(np.r_[: len(self)][fixes])
+        )
+        skipped = float(np.median(strides)) - 1 if len(strides) else 0
+        return self.gap_threshold + (skipped and skipped * self.median_step)
 
     def between(self, start: Any = None, end: Any = None) -> Self:
         """The fixes from `start` to `end`, both included. "2014-05" stands for that whole month."""
+        for bound in (start, end):
+            if bound is not None and isinstance(bound, Real) == self.has_dates:
+                kind = "dates" if self.has_dates else "numbers"
+                raise TypeError(
+                    f"This track's times are {kind}, such as {self.timestamps[0]}, and {bound!r} is"
+                    " none. For fixes by index, use track[first:stop]."
+                )
         if self.has_dates:
             start, end = (
                 bound if bound is None or isinstance(bound, str) else time_column([bound])[0]
@@ -276,9 +330,8 @@ class Trajectory:
 
     def to_dataframe(self) -> pd.DataFrame:
         """A row a fix, indexed as the input was: time, position, derived and recorded values."""
-        x_name, y_name = ("lon", "lat") if self.is_geographic else ("x", "y")
-        columns = {"time": self.timestamps, x_name: self.x, y_name: self.y}
-        columns |= {name: self.attribute(name) for name in DERIVED_ATTRIBUTES}
+        values = (self.timestamps, self.x, self.y, *map(self._shared, DERIVED_ATTRIBUTES))
+        columns = dict(zip(_own_columns(self.is_geographic), values, strict=True))
         table = pd.DataFrame(columns, index=self.attributes.index)
         return pd.concat([table, self.attributes], axis="columns")
 
