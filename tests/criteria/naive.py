@@ -15,7 +15,11 @@ def judged_values(criterion, track, start, stop):
     ends = criterion.ends or ("neither" if criterion.attribute == "turning_angle" else "first")
     first = start if ends in ("first", "both") else start + 1
     last = stop if ends in ("last", "both") else stop - 1
-    values = track.attribute(criterion.attribute)[first : last + 1]
+    values = track.attribute(criterion.attribute).copy()
+    if criterion.attribute not in track.attributes:
+        for gap in track.gaps:
+            values[gap : gap + (2 if criterion.attribute == "turning_angle" else 1)] = np.nan
+    values = values[first : last + 1]
     return values[~np.isnan(values)]
 
 

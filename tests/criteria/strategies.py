@@ -8,15 +8,18 @@ from hypothesis import strategies as st
 from trajseg_widgets import criteria as c
 from trajseg_widgets.trajectory import Trajectory
 
+NO_GAPS = st.none()
+
 
 @st.composite
-def tracks(draw, max_fixes=11):
+def tracks(draw, max_fixes=11, max_gaps=NO_GAPS):
     size = draw(st.integers(2, max_fixes))
     random = np.random.default_rng(draw(st.integers(0, 10_000)))
     steps = random.integers(-2, 3, (2, size)) + draw(st.sampled_from([0, 0, 1]))
     x, y = steps.cumsum(axis=1) if draw(st.booleans()) else steps
     depth = np.where(random.random(size) < 0.15, np.nan, random.integers(-2, 4, size))
-    return Trajectory.from_xy(x, y, random.integers(1, 4, size).cumsum(), {"depth": depth})
+    time, max_gap = random.integers(1, 4, size).cumsum(), draw(max_gaps)
+    return Trajectory.from_xy(x, y, time, {"depth": depth}, max_gap=max_gap)
 
 
 def with_values(values):

@@ -12,9 +12,10 @@ from trajseg_widgets.trajectory import Trajectory
 
 @given(tracks(max_fixes=30), graphs(), st.sampled_from([None, 2]))
 def test_greedy_takes_the_longest_segment_each_time(track, graph, max_gap):
-    valid = {name: state.criterion.matrix(track).to_dense() for name, state in graph.states.items()}
+    gapped = track.with_max_gap(max_gap)
+    valid = {name: s.criterion.matrix(gapped).to_dense() for name, s in graph.states.items()}
     expected = []
-    for start, end in track.with_max_gap(max_gap).stretches:
+    for start, end in gapped.stretches:
         expected += [(start, "gap")] if start else []
         state = None
         while start < end:

@@ -70,7 +70,7 @@ def test_screening_rules_out_no_valid_window(track, rule, share):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(screening, "BLOCK", 2)
         patch.setattr(screening, "FEWEST_VALUES", 1)
-        bounds = rule.length_bounds(values, share)
+        bounds = rule.length_bounds(values, rule.width + naive.ROUNDING, share)
     for last, bound in enumerate(bounds):
         for length in range(bound + 1, last + 2):
             window = values[last + 1 - length : last + 1]
@@ -79,7 +79,8 @@ def test_screening_rules_out_no_valid_window(track, rule, share):
 
 @pytest.mark.parametrize("rule", RULES[:2])
 def test_screening_rules_out_long_windows_of_noise(rule):
-    assert rule.length_bounds(np.random.default_rng(0).uniform(0, 6.28, 5000), 0.2).max() < 100
+    noise = np.random.default_rng(0).uniform(0, 6.28, 5000)
+    assert rule.length_bounds(noise, rule.width, 0.2).max() < 100
 
 
 def test_too_much_exact_work_is_refused_and_a_tolerance_gets_through(monkeypatch):

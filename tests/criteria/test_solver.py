@@ -28,9 +28,10 @@ def listed(result):
 
 
 def check_against_enumeration(track, graph, max_gap):
-    valid = {name: state.criterion.matrix(track).to_dense() for name, state in graph.states.items()}
+    gapped = track.with_max_gap(max_gap)
+    valid = {name: s.criterion.matrix(gapped).to_dense() for name, s in graph.states.items()}
     expected = []
-    for first, last in track.with_max_gap(max_gap).stretches:
+    for first, last in gapped.stretches:
         candidates = list(naive.all_segmentations(graph, valid, first, last))
         if not candidates:
             with pytest.raises(NoSegmentation) as failure:

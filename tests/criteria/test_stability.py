@@ -60,3 +60,29 @@ def test_bounds_may_be_durations_and_must_rise():
         c.stability_curves(STEPS, within, (3, 1))
     with pytest.raises(ValueError, match="log scale must be above zero"):
         c.stability_curves(STEPS, within, (0, 1), log_scale=True)
+
+
+def test_short_tracks_finish_and_a_tight_budget_goes_to_the_broadest_plateau():
+    random = np.random.default_rng(1)
+    track = with_values(random.normal(size=3000).cumsum())
+    whole = c.parameter_stability(track, within, (0.5, 12))
+    assert whole.finished
+    assert len(whole.samples) > 200
+    assert "unfinished" not in repr(whole)
+    hurried = c.parameter_stability(track, within, (0.5, 12), max_solves=200)
+    assert not hurried.finished
+    assert "unfinished after 200 solves" in repr(hurried)
+    assert hurried.most_stable == whole.most_stable
+
+
+@pytest.mark.parametrize(
+    ("rules_for", "bounds", "message"),
+    [
+        (c.MaxPoints, (2, 9), "whole_numbers=True"),
+        (c.Disk(3), (2, 9), "Give a function"),
+        (c.Disk, 9, "the lowest and the highest"),
+    ],
+)
+def test_slips_are_named(rules_for, bounds, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        c.parameter_stability(STEPS, rules_for, bounds)

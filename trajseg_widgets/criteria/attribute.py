@@ -13,6 +13,7 @@ from .fraction import Sweep, fraction_matrix, outlier_clauses
 from .judged import ENDS, JudgedValues
 from .matrix import StartStopMatrix
 from .parameters import Kind, parameter
+from .rounding import Rounding
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,15 +53,19 @@ class TolerantCriterion(AttributeCriterion):
     tolerance: float = parameter(Kind.FRACTION, 0.0, maximum=1)
 
     @abstractmethod
-    def prepare_sweep(self, values: Floats) -> Sweep:
+    def limit(self, rounding: Rounding) -> float:
+        """The rule's bound or width, loosened so that an exact tie passes."""
+
+    @abstractmethod
+    def prepare_sweep(self, values: Floats, limit: float) -> Sweep:
         """ComputeLongestValid over chosen positions of `values`, for any number of outliers."""
 
-    def length_bounds(self, values: Floats, fraction: float) -> Ints:
+    def length_bounds(self, values: Floats, limit: float, fraction: float) -> Ints:
         """For each value, a length that no window up to it exceeds with `fraction` of outliers."""
         return np.arange(1, len(values) + 1)
 
     @abstractmethod
-    def outside(self, values: Floats, groups: Ints) -> Bools:
+    def outside(self, values: Floats, limit: float, groups: Ints) -> Bools:
         """The fewest values to set aside so that each group's other values meet the rule."""
 
     @abstractmethod
@@ -79,11 +84,12 @@ class TolerantCriterion(AttributeCriterion):
 
     def compute_matrix(self, track: Trajectory, cache: MatrixCache) -> StartStopMatrix:
         judged = self.judged(track, cache)
-        sweep, size = self.prepare_sweep(judged.values), len(judged.values)
+        limit = self.limit(judged.rounding)
+        sweep, size = self.prepare_sweep(judged.values, limit), len(judged.values)
         if not self.outlier_fraction:
             return judged.matrix(sweep(np.arange(size), self.outliers))
         clauses = outlier_clauses(size, self.outliers, self.outlier_fraction, self.tolerance)
-        bounds = self.length_bounds(judged.values, clauses.largest_fraction)
+        bounds = self.length_bounds(judged.values, limit, clauses.largest_fraction)
         return fraction_matrix(judged, sweep, clauses, bounds, repr(self))
 
     def segment_test(self, track: Trajectory, cache: MatrixCache) -> SegmentTest:
@@ -104,7 +110,7 @@ class TolerantCriterion(AttributeCriterion):
         """The fixes that break the rule in the segments, and the position of each one's segment."""
         judged = self.judged(track, cache)
         positions, owners = judged.within(starts, stops)
-        outside = self.outside(judged.values[positions], owners)
+        outside = self.outside(judged.values[positions], self.limit(judged.rounding), owners)
         return judged.fixes[positions[outside]], owners[outside]
 
     @property

@@ -3,18 +3,21 @@
 import math
 from abc import abstractmethod
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..trajectory import Trajectory
+from ..trajectory.attributes import DERIVED_ATTRIBUTES
 from .attribute import TolerantCriterion
 from .cache import MatrixCache
 from .criterion import SLACK, SegmentTest
 from .doubling import DoublingTable
 from .fraction import Sweep
 from .parameters import Kind, parameter
+from .rounding import Rounding
 from .windows.growth import longest_within_growth
 
 
@@ -24,12 +27,24 @@ class Bound(TolerantCriterion):
 
     bound: float = parameter(Kind.VALUE, minimum=-math.inf)
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        derived = DERIVED_ATTRIBUTES.get(self.attribute)
+        if derived and derived.unit == "rad" and abs(self.bound) > math.tau * (1 + SLACK):
+            raise ValueError(
+                f"{self.attribute} is in radians, so a bound must lie within ±2π, but is "
+                f"{self.bound:g}. For degrees, give math.radians({self.bound:g})."
+            )
+
+    def _slack(self, rounding: Rounding) -> float:
+        return SLACK * abs(self.bound) + rounding.at(self.bound)
+
     @abstractmethod
-    def breaks(self, values: Any) -> Any:
+    def breaks(self, values: Any, limit: float) -> Any:
         """Whether a value, or each in an array, is on the wrong side of the bound."""
 
-    def prepare_sweep(self, values: Floats) -> Sweep:
-        broken = self.breaks(values).astype(np.float64)
+    def prepare_sweep(self, values: Floats, limit: float) -> Sweep:
+        broken = self.breaks(values, limit).astype(np.float64)
 
         def sweep(chosen: Ints, outliers: int) -> Ints:
             so_far = np.append(0.0, np.cumsum(broken[chosen]))
@@ -37,20 +52,24 @@ class Bound(TolerantCriterion):
 
         return sweep
 
-    def outside(self, values: Floats, groups: Ints) -> Bools:
-        return self.breaks(values)
+    def outside(self, values: Floats, limit: float, groups: Ints) -> Bools:
+        return self.breaks(values, limit)
 
     def strict_test(self, track: Trajectory, cache: MatrixCache) -> SegmentTest:
-        values = self.judged(track, cache).values
+        judged = self.judged(track, cache)
+        values, breaks = judged.values, partial(self.breaks, limit=self.limit(judged.rounding))
         table = cache.get(track, ("extremes", self.attribute), lambda: DoublingTable(values))
-        return lambda begin, end: not any(map(self.breaks, table.extremes(begin, end)))
+        return lambda begin, end: not any(map(breaks, table.extremes(begin, end)))
 
 
 class AtLeast(Bound):
     """Every value of `attribute` is at least `bound`, but for any outliers allowed."""
 
-    def breaks(self, values: Any) -> Any:
-        return values < self.bound - SLACK * abs(self.bound)
+    def limit(self, rounding: Rounding) -> float:
+        return self.bound - self._slack(rounding)
+
+    def breaks(self, values: Any, limit: float) -> Any:
+        return values < limit
 
     def describe(self, track: Trajectory | None = None) -> str:
         return f"keeps {self.subject} at least {self.quantity('bound', track)}{self.exceptions}"
@@ -59,8 +78,11 @@ class AtLeast(Bound):
 class AtMost(Bound):
     """Every value of `attribute` is at most `bound`, but for any outliers allowed."""
 
-    def breaks(self, values: Any) -> Any:
-        return values > self.bound + SLACK * abs(self.bound)
+    def limit(self, rounding: Rounding) -> float:
+        return self.bound + self._slack(rounding)
+
+    def breaks(self, values: Any, limit: float) -> Any:
+        return values > limit
 
     def describe(self, track: Trajectory | None = None) -> str:
         return f"keeps {self.subject} at most {self.quantity('bound', track)}{self.exceptions}"

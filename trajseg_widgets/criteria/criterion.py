@@ -52,7 +52,7 @@ class Criterion(ABC):
         """Build the matrix. Callers use `matrix`, which looks in the cache first."""
 
     def matrix(self, track: Trajectory, cache: MatrixCache | None = None) -> StartStopMatrix:
-        """The compressed start-stop matrix on `track` (§2.3), which takes no notice of gaps."""
+        """The compressed start-stop matrix on `track` (§2.3). Its segments may span gaps."""
         known = MatrixCache() if cache is None else cache
         return known.get(track, self, lambda: self.compute_matrix(track, known))
 

@@ -11,6 +11,7 @@ from .cache import MatrixCache
 from .criterion import SLACK, Criterion, Monotonicity, SegmentTest
 from .matrix import StartStopMatrix
 from .parameters import Kind, parameter
+from .rounding import position_slack, short_of_zero
 from .windows.ball import enclosing_ball, enclosing_balls
 from .windows.cover import longest_within_disk
 from .windows.farthest import empty_run_table
@@ -52,7 +53,7 @@ class Disk(Criterion):
         )
 
     def _ball_radius(self, track: Trajectory) -> float:
-        radius = self.radius * (1 + SLACK)
+        radius = self.radius * (1 + SLACK) + short_of_zero(self.radius, position_slack(track))
         if not track.is_geographic:
             return radius
         # A cap of the Earth has a rim of radius R sin(r / R). A hemisphere sets no bound.

@@ -13,6 +13,7 @@ from .cache import MatrixCache
 from .criterion import SLACK, Criterion, Monotonicity, SegmentTest
 from .matrix import StartStopMatrix
 from .parameters import Kind, parameter
+from .rounding import ULPS, position_slack, short_of_zero
 from .windows.growth import longest_within_growth
 
 
@@ -25,6 +26,10 @@ class Extent(Criterion):
     def total_and_bound(self, track: Trajectory) -> tuple[Floats, float]:
         """The total at each fix, and the bound on its growth."""
 
+    def slack(self, track: Trajectory) -> float:
+        """How far rounding may have moved a difference of two totals."""
+        return 0.0
+
     @property
     def monotonicity(self) -> Monotonicity:
         return Monotonicity.INCREASING if self.is_minimum else Monotonicity.DECREASING
@@ -36,9 +41,10 @@ class Extent(Criterion):
     def _total_and_limit(self, track: Trajectory) -> tuple[Floats, float]:
         # A minimum is the negation of a maximum just below it (Lemma 11).
         total, bound = self.total_and_bound(track)
+        slack = bound * SLACK + short_of_zero(bound, self.slack(track))
         if self.is_minimum:
-            return total, math.nextafter(bound * (1 - SLACK), -math.inf)
-        return total, bound * (1 + SLACK)
+            return total, math.nextafter(bound - slack, -math.inf)
+        return total, bound + slack
 
     def compute_matrix(self, track: Trajectory, cache: MatrixCache) -> StartStopMatrix:
         total, limit = self._total_and_limit(track)
@@ -60,6 +66,9 @@ class _Duration(Extent):
     def total_and_bound(self, track: Trajectory) -> tuple[Floats, float]:
         return track.time, track.to_time_units(self.duration)
 
+    def slack(self, track: Trajectory) -> float:
+        return track.time_slack
+
     def describe(self, track: Trajectory | None = None) -> str:
         return f"lasts {self._at} {self.quantity('duration', track)}"
 
@@ -70,6 +79,9 @@ class _Length(Extent):
 
     def total_and_bound(self, track: Trajectory) -> tuple[Floats, float]:
         return track.distance_along, self.length
+
+    def slack(self, track: Trajectory) -> float:
+        return position_slack(track) + ULPS * math.ulp(track.length)
 
     def describe(self, track: Trajectory | None = None) -> str:
         return f"travels {self._at} {self.quantity('length', track)}"

@@ -13,7 +13,7 @@ from .criterion import Criterion, Monotonicity, SegmentTest
 from .failure import explain_dead_end
 from .matrix import StartStopMatrix
 from .result import CriteriaSegmentation
-from .solver import check_track
+from .solver import checked_track
 from .states import StateGraph
 
 # The furthest valid stop from a start, or the start itself, given the last fix of its stretch.
@@ -33,7 +33,7 @@ def segment_greedy(
     raise `NoSegmentation` although one exists (Theorem 4).
     """
     cache = MatrixCache() if cache is None else cache
-    graph = StateGraph.of(rules)
+    track, graph = checked_track(track, max_gap), StateGraph.of(rules)
     stops, codes = [0], []
     for stop, code in greedy_steps(track, graph, max_gap, cache):
         stops.append(stop)
@@ -52,8 +52,8 @@ def greedy_steps(
 
     `from_matrices` does without double-and-search, which is quicker if the cache has them already.
     """
-    check_track(track)
-    stretches = track.with_max_gap(max_gap).stretches
+    track = checked_track(track, max_gap)
+    stretches = track.stretches
     reaches = [
         partial(double_and_search, state.criterion.segment_test(track, cache))
         if state.criterion.monotonicity == Monotonicity.DECREASING and not from_matrices

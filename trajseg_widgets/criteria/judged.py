@@ -6,7 +6,9 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..trajectory import Trajectory
+from ..trajectory.attributes import DERIVED_ATTRIBUTES
 from .matrix import StartStopMatrix
+from .rounding import Rounding
 
 # For each choice of the end fixes that count: whether the first does, and whether the last does.
 ENDS = {
@@ -30,10 +32,14 @@ class JudgedValues:
     begins: Ints
     ends: Ints
     first_starts: Ints
+    rounding: Rounding
 
     @classmethod
     def of(cls, track: Trajectory, attribute: str, ends: str | None) -> "JudgedValues":
-        """By default a step's value counts at the fix that it leaves, and a turn inside only."""
+        """By default a step's value counts at the fix that it leaves, and a turn inside only.
+
+        A derived value that involves a gap's step is missing.
+        """
         default = "neither" if attribute == "turning_angle" else "first"
         first_counts, last_counts = ENDS[ends or default]
         column = track.attribute(attribute)
@@ -43,15 +49,21 @@ class JudgedValues:
                 "Use NaN for a missing value."
             )
         present = ~np.isnan(column)
+        if attribute in DERIVED_ATTRIBUTES:
+            present[track.gaps] = False
+        if attribute == "turning_angle":
+            present[track.gaps + 1] = False
         fixes = np.flatnonzero(present)
+        values = column[fixes]
         before = np.zeros(len(track) + 1, np.int64)
         np.cumsum(present, out=before[1:])
         return cls(
-            column[fixes],
+            values,
             fixes,
             begins=before[:-1] if first_counts else before[1:],
             ends=before[1:] if last_counts else before[:-1],
             first_starts=np.concatenate([[0], fixes + first_counts, [len(track)]]),
+            rounding=Rounding.of(track, attribute, values),
         )
 
     @property

@@ -8,12 +8,14 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..trajectory import Trajectory
+from ..trajectory.attributes import DERIVED_ATTRIBUTES
 from .attribute import TolerantCriterion
 from .cache import MatrixCache
 from .criterion import SLACK, SegmentTest
 from .doubling import DoublingTable
 from .fraction import Sweep
 from .parameters import Kind, parameter
+from .rounding import Rounding
 from .screening import screen_lengths
 from .windows.coverage import longest_covered, uncovered
 from .windows.extremes import longest_within_range
@@ -29,13 +31,11 @@ class Range(TolerantCriterion):
     width: float = parameter(Kind.VALUE)
     period: ClassVar[float] = math.inf
 
-    @property
-    def _limit(self) -> float:
-        return self.width * (1 + SLACK)
+    def limit(self, rounding: Rounding) -> float:
+        return self.width * (1 + SLACK) + rounding.across(self.width)
 
-    @property
-    def _extremes_decide(self) -> bool:
-        return self._limit < self.period / 2
+    def _extremes_decide(self, limit: float) -> bool:
+        return limit < self.period / 2
 
     def _in_one_period(self, values: Floats) -> Floats:
         return values
@@ -43,27 +43,28 @@ class Range(TolerantCriterion):
     def _on_a_line(self, values: Floats) -> Floats:
         return values
 
-    def prepare_sweep(self, values: Floats) -> Sweep:
+    def prepare_sweep(self, values: Floats, limit: float) -> Sweep:
         values = self._in_one_period(values)
 
         def sweep(chosen: Ints, outliers: int) -> Ints:
-            if outliers == 0 and self._extremes_decide:
-                return longest_within_range(self._on_a_line(values[chosen]), self._limit)
-            return longest_covered(values[chosen], self._limit, self.period, outliers)
+            if outliers == 0 and self._extremes_decide(limit):
+                return longest_within_range(self._on_a_line(values[chosen]), limit)
+            return longest_covered(values[chosen], limit, self.period, outliers)
 
         return sweep
 
-    def length_bounds(self, values: Floats, fraction: float) -> Ints:
+    def length_bounds(self, values: Floats, limit: float, fraction: float) -> Ints:
         values = self._in_one_period(values)
-        return screen_lengths(values, self._limit, self.period, fraction)
+        return screen_lengths(values, limit, self.period, fraction)
 
-    def outside(self, values: Floats, groups: Ints) -> Bools:
-        return uncovered(self._in_one_period(values), groups, self._limit, self.period)
+    def outside(self, values: Floats, limit: float, groups: Ints) -> Bools:
+        return uncovered(self._in_one_period(values), groups, limit, self.period)
 
     def strict_test(self, track: Trajectory, cache: MatrixCache) -> SegmentTest | None:
-        if not self._extremes_decide:
+        judged = self.judged(track, cache)
+        values, limit = judged.values, self.limit(judged.rounding)
+        if not self._extremes_decide(limit):
             return None
-        values, limit = self.judged(track, cache).values, self._limit
         table = cache.get(
             track,
             ("extremes", self.replace_at((), width=0)),
@@ -93,9 +94,17 @@ class AngularRange(Range):
     recorded_in: str = parameter(Kind.CHOICE, "radians", choices=("radians", "degrees"))
     period: ClassVar[float] = math.tau
 
-    @property
-    def _limit(self) -> float:
-        return self.width + SLACK
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.recorded_in == "degrees" and self.attribute in DERIVED_ATTRIBUTES:
+            raise ValueError(
+                f"{self.attribute} is derived from the positions, and is never in degrees. Leave "
+                "out recorded_in, or name a column of your own, such as 'recorded_heading'."
+            )
+
+    def limit(self, rounding: Rounding) -> float:
+        unit = math.radians(1) if self.recorded_in == "degrees" else 1.0
+        return self.width + SLACK + unit * rounding.across(self.width / unit)
 
     def _in_one_period(self, values: Floats) -> Floats:
         if self.recorded_in == "degrees":

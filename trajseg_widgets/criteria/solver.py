@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -19,6 +20,9 @@ from .states import StateGraph
 # Penalties become whole numbers with this many digits in the largest, so that sums tie exactly.
 PENALTY_DIGITS = 10
 
+# Matrices depend on the gaps and are cached by track, so one `max_gap` must keep giving one track.
+_LATEST_COPIES: WeakKeyDictionary[Trajectory, Trajectory] = WeakKeyDictionary()
+
 
 def segment(
     track: Trajectory,
@@ -33,7 +37,7 @@ def segment(
     `NoSegmentation`, with the place and the reason, if there is none.
     """
     cache = MatrixCache() if cache is None else cache
-    graph = StateGraph.of(rules)
+    track, graph = checked_track(track, max_gap), StateGraph.of(rules)
     optimum = solve_prefixes(track, graph, max_gap, cache)
     if optimum.dead_end is not None:
         fix = optimum.dead_end
@@ -99,10 +103,9 @@ def solve_prefixes(
     cache: MatrixCache | None = None,
 ) -> PrefixOptima:
     """Run the dynamic program of §2.5 and keep its table, whether or not it reaches the end."""
-    check_track(track)
-    graph = StateGraph.of(rules)
+    track, graph = checked_track(track, max_gap), StateGraph.of(rules)
     fresh = np.zeros(len(track), np.bool_)
-    fresh[0] = fresh[track.with_max_gap(max_gap).gaps + 1] = True
+    fresh[0] = fresh[track.gaps + 1] = True
     states = graph.states.values()
     blocks = _stack([state.criterion.matrix(track, cache) for state in states])
     prefers_longest = np.array([state.prefer == "longest" for state in states])
@@ -110,8 +113,8 @@ def solve_prefixes(
     return PrefixOptima(compute_table(Problem(blocks, prefers_longest, steps, fresh)), fresh, unit)
 
 
-def check_track(track: Trajectory) -> None:
-    """Refuse anything but one trajectory with at least one step."""
+def checked_track(track: Trajectory, max_gap: Duration | None = None) -> Trajectory:
+    """The track with `max_gap`. Anything but one trajectory with a step is refused."""
     if not isinstance(track, Trajectory):
         raise TypeError(
             f"Give one Trajectory, not a {type(track).__name__}. "
@@ -119,6 +122,10 @@ def check_track(track: Trajectory) -> None:
         )
     if len(track) < 2:
         raise ValueError("A track needs at least two fixes to be segmented, but this has one.")
+    if max_gap in (None, track.max_gap):
+        return track
+    copy = _LATEST_COPIES[track] = _LATEST_COPIES.get(track, track).with_max_gap(max_gap)
+    return copy
 
 
 def _stack(matrices: list[StartStopMatrix]) -> Blocks:

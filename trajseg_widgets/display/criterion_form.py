@@ -112,6 +112,8 @@ def _form_slider(clause: Criterion, field: ParameterField, track: Trajectory | N
 
 
 def _choices(clause: Criterion, field: ParameterField, track: Trajectory | None) -> Sequence[Any]:
+    if field.name == "recorded_in" and vars(clause)["attribute"] in DERIVED_ATTRIBUTES:
+        return [field.default]
     if field.kind is Kind.CHOICE:
         return field.choices
     known = DERIVED_ATTRIBUTES if track is None else track.attribute_names
@@ -161,7 +163,9 @@ def with_type(form: Criterion, name: str, track: Trajectory | None) -> Criterion
     # An attribute that suits a range or a bound need not be an angle, nor the other way round.
     if all(isinstance(each, Range | Bound) and not isinstance(each, AngularRange) for each in pair):
         clause = with_attribute(clause, vars(form)["attribute"], track)
-    kept = [key for key in new if key != "attribute" and old.get(key) == new[key]]
+    kept = [
+        key for key in new if key not in ("attribute", "recorded_in") and old.get(key) == new[key]
+    ]
     return replace(clause, **{key: getattr(form, key) for key in kept})
 
 

@@ -19,7 +19,7 @@ from ..criteria import (
     StateGraph,
     parameter_fields,
 )
-from ..criteria.solver import check_track
+from ..criteria.solver import checked_track
 from ..trajectory import Trajectory
 from .parameters import as_written
 from .round_numbers import nearest_round, plain, plain_duration, round_range
@@ -39,7 +39,7 @@ def suggest_graph(track: Trajectory) -> StateGraph:
 
     Any single step is a valid move, so a segmentation always exists.
     """
-    check_track(track)
+    checked_track(track)
     return _stop_and_move(track)
 
 
