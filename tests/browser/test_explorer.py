@@ -104,7 +104,7 @@ def test_criteria_are_pinned_and_compared_with_the_dbbmm(notebook):
     press(output, "Brownian bridge")
     comparison = output.locator(".ts-comparison")
     expect(comparison).to_contain_text(
-        re.compile(r"Pin A: \d+ segments: \d+ stop.*On screen: \d+ segments: \d+ resting", re.S)
+        re.compile(r"Pin A: \d+ segments: \d+ stop.*On screen: \d+ segments: \d+ low var", re.S)
     )
     press(output, "Pin")
     expect(comparison).to_contain_text("Pin B")

@@ -115,6 +115,8 @@ class Model:
             if first > 0:
                 best[first] = {count + 1: value for count, value in best[first - 1].items()}
             if last == first + 1:
+                if not self.is_valid(first, last):
+                    return {}
                 best[last] = {count + 1: value for count, value in best[first].items()}
             elif last > first:
                 places = [*range(first, last - 1, 2), last]

@@ -36,7 +36,11 @@ def test_classes_mean_the_same_across_animals(errors):
     }
     classes = classify_segments(results)
     assert classes.variances == pytest.approx([1, 20, 400], rel=0.25)
-    assert classes.segmentations["Bo"].states == ["intermediate", "travelling", "intermediate"]
+    assert classes.segmentations["Bo"].states == [
+        "medium variance",
+        "high variance",
+        "medium variance",
+    ]
     assert list(classes.segmentations["Ada"].state_codes) == [0, 2, 1, 0, 2]
     shares = classes.to_dataframe()["share"]
     assert list(shares) == pytest.approx([0.4, 0.2, 0.4, 0, 2 / 3, 1 / 3], abs=0.03)
@@ -44,7 +48,7 @@ def test_classes_mean_the_same_across_animals(errors):
 
 def test_many_segments_of_two_behaviours_stay_two_classes():
     result = segment_dbbmm(brownian(np.repeat([1.0, 40.0] * 150, 60)))
-    assert classify_segments(result).names == ("resting", "travelling")
+    assert classify_segments(result).names == ("low variance", "high variance")
 
 
 def test_gaps_stay_gaps_and_a_lone_step_has_no_class():

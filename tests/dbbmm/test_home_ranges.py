@@ -76,7 +76,8 @@ def test_segments_and_classes_have_their_own_ranges_and_gaps_have_none():
         home_range(result, segments=0).area(0.95) < home_range(result, segments=1).area(0.95) / 100
     )
     assert (
-        home_range(result, segments="resting").areas == home_range(result, segments=[0, -1]).areas
+        home_range(result, segments="low variance").areas
+        == home_range(result, segments=[0, -1]).areas
     )
     with pytest.raises(ValueError, match="No step has a variance"):
         home_range(result, segments=2)

@@ -1,5 +1,7 @@
 """Every solver against the brute force."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -9,17 +11,19 @@ from tests.dbbmm.naive import Model, brownian, cases, criteria, least_informatio
 from trajseg_widgets import NoSegmentation, Trajectory, segment_dbbmm
 from trajseg_widgets.criteria import MaxPoints, MinPoints
 from trajseg_widgets.dbbmm import DbbmmSolver
+from trajseg_widgets.dbbmm.bridges import make_bridges
 
 GRID = np.geomspace(0.05, 300, 14)
 penalties = st.sampled_from([0.0, 0.5, 2.0, 6.0, 15.0, 1e4])
 
 
-def check_against(model, solver, penalty):
+def check_against(model, prepare, penalty):
     deviances = model.deviances()
     if not deviances:
-        with pytest.raises(NoSegmentation, match="no further than fix"):
-            solver.solve(penalty)
+        with pytest.raises(NoSegmentation, match=r"no further than fix|gaps cut off"):
+            prepare().solve(penalty)
         return []
+    solver = prepare()
     result = solver.solve(penalty)
     information = model.deviance_of(result) + penalty * len(result)
     assert information == pytest.approx(least_information(deviances, penalty), abs=1e-6)
@@ -37,9 +41,9 @@ def check_against(model, solver, penalty):
 @given(cases(closed_form=True), criteria, penalties)
 def test_compressed_table_is_optimal(case, criterion, penalty):
     track, errors = case
-    solver = DbbmmSolver(track, location_error=errors, criterion=criterion)
-    model = Model(track, errors, solver.bridges.terms.floor, criterion)
-    for result in check_against(model, solver, penalty):
+    prepare = partial(DbbmmSolver, track, location_error=errors, criterion=criterion)
+    model = Model(track, errors, make_bridges(track, errors).terms.floor, criterion)
+    for result in check_against(model, prepare, penalty):
         assert result.method == "compressed"
         assert result.deviance == pytest.approx(model.deviance_of(result), abs=1e-6)
 
@@ -48,8 +52,10 @@ def test_compressed_table_is_optimal(case, criterion, penalty):
 @given(cases(longest=40), criteria, penalties)
 def test_sampled_table_is_optimal_over_its_variances(case, criterion, penalty):
     track, errors = case
-    solver = DbbmmSolver(track, location_error=errors, criterion=criterion, variances=GRID)
-    check_against(Model(track, errors, criterion=criterion, variances=GRID), solver, penalty)
+    prepare = partial(
+        DbbmmSolver, track, location_error=errors, criterion=criterion, variances=GRID
+    )
+    check_against(Model(track, errors, criterion=criterion, variances=GRID), prepare, penalty)
 
 
 @settings(max_examples=50)
@@ -100,3 +106,13 @@ def test_a_smooth_curve_that_widens_the_rows_goes_to_the_sampled_table():
     automatic, exact = (segment_dbbmm(track, method=m) for m in ("auto", "compressed"))
     assert (automatic.method, exact.method) == ("sampled", "compressed")
     assert automatic.information - exact.information == pytest.approx(0, abs=0.1**2 * 5000)
+
+
+@pytest.mark.parametrize("fixes", [2, 3])
+def test_only_the_default_keeps_a_stretch_that_is_too_short(fixes):
+    time = np.concatenate([np.arange(11.0), 100 + np.arange(fixes), 200 + np.arange(11)])
+    track = brownian(np.ones(len(time) - 1), time=time, max_gap=10)
+    assert len(segment_dbbmm(track, 1e3)) == 5
+    with pytest.raises(NoSegmentation) as failure:
+        segment_dbbmm(track, criterion=MinPoints(7))
+    assert failure.value.furthest_fix == 11

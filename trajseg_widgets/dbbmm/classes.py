@@ -27,7 +27,7 @@ EXACT_WORK = 4_000_000
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class BehaviourClasses:
-    """Class k is called `names[k]` and has the variance `variances[k]`, from the calmest up.
+    """Class k is called `names[k]` and has the variance `variances[k]`, from the lowest up.
 
     `segmentations` are the given ones by name, with the classes as their states. `information`
     holds the criterion's value for each number of classes that was tried.
@@ -159,8 +159,8 @@ def _with_classes(
 def _default_names(count: int) -> tuple[str, ...]:
     if count == 1:
         return ("one behaviour",)
-    between = [f"intermediate {k}" for k in range(1, count - 1)] if count > 3 else ["intermediate"]
-    return ("resting", *between[: count - 2], "travelling")
+    between = [f"medium variance {k}" for k in range(1, count - 1)]
+    return ("low variance", *(["medium variance"] if count == 3 else between), "high variance")
 
 
 def _checked_names(names: Sequence[str], n_classes: int | None) -> Sequence[str]:

@@ -6,6 +6,8 @@ import numpy as np
 
 from ..arrays import Ints
 from ..criteria import Criterion, StartStopMatrix
+from ..segmentation import NoSegmentation
+from ..trajectory import Trajectory
 from .bridges import Bridges
 from .rows import StartBlocks, StartRanges, ValidStarts
 
@@ -21,7 +23,9 @@ def valid_starts(bridges: Bridges, criterion: Constraint) -> ValidStarts:
     if criterion is None:
         return StartRanges(earliest, np.arange(-1, len(bridges)))
     if isinstance(criterion, Criterion):
-        blocks = _blocks_of_rows(bridges, criterion.matrix(bridges.track), earliest)
+        matrix = criterion.matrix(bridges.track)
+        _check_lone_steps(bridges.track, criterion, matrix)
+        blocks = _blocks_of_rows(bridges, matrix, earliest)
         return _as_ranges(blocks, earliest) or blocks
     if not (isinstance(criterion, str) and criterion == "auto"):
         raise TypeError(
@@ -37,6 +41,17 @@ def valid_starts(bridges: Bridges, criterion: Constraint) -> ValidStarts:
     # A shorter stretch between gaps is one segment, so that it doesn't sink the whole track.
     latest[bounds[1:]] = np.maximum(latest[bounds[1:]], bounds[:-1])
     return StartRanges(earliest, latest)
+
+
+def _check_lone_steps(track: Trajectory, criterion: Criterion, matrix: StartStopMatrix) -> None:
+    """Two fixes between gaps are a segment with no bridge, so the table never judges them."""
+    for first, last in track.stretches:
+        if last == first + 1 and not matrix[first, last]:
+            raise NoSegmentation(
+                f"No segmentation satisfies {criterion}: gaps cut off the step from fix "
+                f"{first:,} ({track.format_time(first)}), which fails it.",
+                first,
+            )
 
 
 def _blocks_of_rows(bridges: Bridges, matrix: StartStopMatrix, earliest: Ints) -> StartBlocks:

@@ -78,7 +78,8 @@ class CompressedTable:
         return source[start] + 2 * ((end - start) * np.log(spread) + total / spread)
 
     def intervals(self, row: CompressedRow) -> tuple[Floats, Ints]:
-        edges = np.append(self.terms.floor, np.exp(row.intervals["log"]) - self.offset)
+        # On a strided field, numpy's exp may take another path, which rounds differently.
+        edges = np.append(self.terms.floor, np.exp(row.intervals["log"].copy()) - self.offset)
         return np.maximum(edges, self.terms.floor), row.intervals["start"][0]
 
 
