@@ -57,6 +57,7 @@ def test_every_metric_is_zero_on_itself_symmetric_and_agrees_with_its_matrix(met
 def test_cross_fitness_is_equation_11_and_is_explained(metric, per_observation):
     a, b = planar(walk(0, 30), name="<a>"), planar(walk(1, 50), name="b")
     fits = [fit_track(track, metric) for track in (a, b)]
+    fits = [fits[0].beside(fits[1]), fits[1].beside(fits[0])]
     terms = np.array([[j.model.log_likelihood(i.observations) for j in fits] for i in fits])
     if per_observation:
         terms /= [[len(fit.observations)] for fit in fits]
@@ -150,16 +151,43 @@ def test_awkward_tracks_give_finite_distances(options):
 
 @pytest.mark.parametrize("per_observation", [True, False])
 @pytest.mark.parametrize("metric", ["hmm_position", "hmm_speed"])
-def test_a_stationary_track_takes_the_others_blur(metric, per_observation):
+def test_a_stationary_track_takes_half_the_others_blur(metric, per_observation):
     def measure(compare, unit):
         pair = planar(np.full((25, 2), 7.0 * unit)), planar(walk(0) * unit)
         return compare(*pair, metric, per_observation=per_observation)
 
     apart = measure(ts.distance, 1)
     assert apart == pytest.approx(measure(explain_distance, 1).distance)
-    assert apart < 1e7
+    pair = measure(explain_distance, 1)
+    variances = np.linalg.eigvalsh(pair.a.own.model.covariances)
+    assert variances == pytest.approx((pair.b.own.blur / 2) ** 2)
     if per_observation:
         assert apart == pytest.approx(measure(ts.distance, 1000))
+
+
+@pytest.mark.parametrize("metric", ["hmm_position", "hmm_speed"])
+def test_the_distance_is_continuous_as_a_track_comes_to_rest(metric):
+    walker = planar(walk(0))
+    nearly, still = (ts.distance(walker, planar(walk(1) * size), metric) for size in (1e-7, 0))
+    assert nearly == pytest.approx(still, rel=1e-4)
+
+
+def test_the_speed_distance_rises_with_the_ratio_of_speeds():
+    speeds = [1, 0.9, 0.5, 0.4, 0.1, 0.01, 1e-6, 0]
+    lines = [planar(np.arange(30)[:, None] * [speed, 0.0]) for speed in speeds]
+    matrix = ts.distance_matrix(lines, "hmm_speed").to_numpy()
+    assert (np.diff(matrix[0]) > 0).all()
+    assert matrix[0, 4] == pytest.approx(matrix[4, 5])
+
+
+@pytest.mark.parametrize("geographic", [False, True])
+@pytest.mark.parametrize("metric", ["hmm_position", "hmm_speed"])
+def test_borrowed_blur_is_the_same_in_a_matrix_a_pair_and_an_explanation(metric, geographic):
+    tracks = [boxed(walk(k, 9 + 7 * k) / 4**k, geographic) for k in range(4)]
+    matrix = ts.distance_matrix(tracks, metric).to_numpy()
+    for measure in (ts.distance, lambda *pair: explain_distance(*pair).distance):
+        pairwise = np.array([[measure(a, b, metric) for b in tracks] for a in tracks])
+        assert pairwise == pytest.approx(matrix, rel=1e-6)
 
 
 def test_a_model_is_no_sharper_than_the_rounding_of_its_track():
@@ -248,6 +276,9 @@ def test_a_metric_is_rebuilt_by_its_repr_and_from_json():
         (lambda: ts.distance_matrix([planar(walk(0))] * 10_001), "at most 10,000"),
         (lambda: ts.rank_similar("nobody", walks(2)), "No track is named"),
         (lambda: ts.distance_matrix(walks(2), max, states=2), "takes no options"),
+        (lambda: ts.distance(*walks(2).values(), weights=(0, 1, 0)), "no option weights"),
+        (lambda: ts.distance_matrix(walks(2), "mean", states=3), "takes norm, resample"),
+        (lambda: ts.rank_similar("w0", walks(2), "area", norm=1), "no option norm"),
         (lambda: explain_distance(*walks(2).values(), "mean"), "metric to explain"),
         (
             lambda: ts.distance(planar(walk(0)), planar(walk(0), time_unit="frames"), "hmm_speed"),

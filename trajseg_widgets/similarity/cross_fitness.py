@@ -11,9 +11,13 @@ from ..arrays import Floats, Ints
 from ..checks import check_choice
 from ..trajectory import Trajectory
 from .hmm.fitting import SMALLEST_SCALE, Fit, choose_states, fit_hmm, spread
-from .hmm.model import HiddenMarkovModel, log_likelihood_table
+from .hmm.model import HiddenMarkovModel, as_columns, log_likelihood_table, widened_log_likelihoods
 from .metric import HMM_METRICS, Metric, as_metric
 from .sequences import SEQUENCES
+
+# A track that hardly moves has a model so sharp that all else would be endlessly far from it. So
+# in a pair, no Gaussian is narrower than this share of the other track's blur.
+BORROWED_BLUR = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,8 +25,7 @@ class TrackModel:
     """A track's `observations` of one feature, the `fixes` that they belong to, and their `fit`.
 
     `log_likelihood` is that of the observations under their own model, L(Tᵃ; λᵃ), and `blur` is
-    the model's least standard deviation. A track that never moves has no scale of its own: its
-    model `is_point`, and takes the blur of the moving track that it is compared with.
+    the model's least standard deviation.
     """
 
     observations: Floats
@@ -30,7 +33,6 @@ class TrackModel:
     fit: Fit
     log_likelihood: float
     blur: float
-    is_point: bool
 
     @property
     def model(self) -> HiddenMarkovModel:
@@ -39,16 +41,12 @@ class TrackModel:
 
     def beside(self, other: Self) -> Self:
         """This model as it is compared with `other`."""
-        if not self.is_point or other.is_point:
+        blur = BORROWED_BLUR * other.blur
+        if blur <= self.blur:
             return self
-        fit = fit_hmm(self.observations, 1, 1, variance_floor=other.blur**2)
-        return replace(self, fit=fit, log_likelihood=fit.log_likelihood, blur=other.blur)
-
-    def point_log_likelihood(self, track: Self, other: Self) -> float:
-        """That of `track` under this point `beside(other)`, with no model to build."""
-        variance = (self.blur if other.is_point else other.blur) ** 2
-        squares = np.square(track.observations - self.observations[0])
-        return -0.5 * (squares.size * math.log(math.tau * variance) + squares.sum() / variance)
+        model = self.model.widened(blur**2)
+        own = model.log_likelihood(self.observations)
+        return replace(self, fit=replace(self.fit, model=model), log_likelihood=own, blur=blur)
 
     def __repr__(self) -> str:
         return f"<TrackModel of {len(self.fixes):,} observations: {self.fit!r}>"
@@ -77,7 +75,7 @@ def fit_feature(track: Trajectory, metric: Metric) -> TrackModel:
         fit = _fit(observations, blur, metric)
     # Scored as the cross terms are, so that a track's distance to itself is exactly zero.
     own = log_likelihood_table([observations], [fit.model]).item()
-    return TrackModel(observations, fixes, fit, own, blur, is_point=scale == 0)
+    return TrackModel(observations, fixes, fit, own, blur)
 
 
 def _fit(observations: Floats, blur: float, metric: Metric) -> Fit:
@@ -120,20 +118,29 @@ def cross_fitness(
     rows: Sequence[TrackModel], columns: Sequence[TrackModel], metric: Metric
 ) -> Floats:
     """|L(Tᵃ; λᵃ) + L(Tᵇ; λᵇ) - L(Tᵃ; λᵇ) - L(Tᵇ; λᵃ)| for each row a and column b (Eq. 11)."""
-    misfit = _misfit(rows, columns, metric)
-    return np.abs(misfit + (misfit if rows is columns else _misfit(columns, rows, metric)).T)
+    own_b, cross_a = _terms(rows, columns, metric)
+    own_a, cross_b = (own_b, cross_a) if rows is columns else _terms(columns, rows, metric)
+    return np.abs((own_a.T - cross_a) + (own_b - cross_b.T))
 
 
-def _misfit(tracks: Sequence[TrackModel], judges: Sequence[TrackModel], metric: Metric) -> Floats:
-    """How much worse each track fits each judge's model than its own."""
-    sequences = [track.observations for track in tracks]
-    own = np.repeat([[track.log_likelihood] for track in tracks], len(judges), axis=1)
-    cross = log_likelihood_table(sequences, [judge.model for judge in judges])
-    for i, track in enumerate(tracks):
-        if track.is_point:
-            own[i] = [track.point_log_likelihood(track, judge) for judge in judges]
-    for j, judge in enumerate(judges):
-        if judge.is_point:
-            cross[:, j] = [judge.point_log_likelihood(track, track) for track in tracks]
-    lengths = [[len(sequence)] for sequence in sequences]
-    return (own - cross) / (lengths if metric.per_observation else 1)
+def _terms(
+    tracks: Sequence[TrackModel], judges: Sequence[TrackModel], metric: Metric
+) -> tuple[Floats, Floats]:
+    """Under each judge's model (columns) `beside` each track (rows): its own L, and the track's."""
+    sequences = [one.observations for one in (*tracks, *judges)]
+    count, lengths = len(tracks), np.array([len(sequence) for sequence in sequences])
+    own = np.tile([judge.log_likelihood for judge in judges], (count, 1))
+    cross = log_likelihood_table(sequences[:count], [judge.model for judge in judges])
+    blurs = BORROWED_BLUR * np.array([track.blur for track in tracks])
+    borrows = blurs[:, None] > [judge.blur for judge in judges]
+    if borrows.any():
+        columns, ends = as_columns(*sequences), lengths.cumsum()
+        spans = np.column_stack([ends - lengths, ends])
+        for j in np.flatnonzero(borrows.any(axis=0)).tolist():
+            rows = np.flatnonzero(borrows[:, j])
+            pairs = spans[np.column_stack([np.full(len(rows), count + j), rows])]
+            scores = widened_log_likelihoods(judges[j].model, blurs[rows] ** 2, columns, pairs)
+            own[rows, j], cross[rows, j] = scores.T
+    if metric.per_observation:
+        return own / lengths[count:], cross / lengths[:count, None]
+    return own, cross

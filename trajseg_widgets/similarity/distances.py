@@ -19,8 +19,8 @@ def distance(
 ) -> float:
     """The distance between two tracks (Porikli 2004, §2 to §4). O(n), but for "aligned".
 
-    `metric` is one of `METRICS`, a `Metric`, or a function of two tracks. `options` are those of
-    `Metric`.
+    `metric` is one of `METRICS`, a `Metric`, or a symmetric function of two tracks. `options` are
+    those of `Metric` that apply to it.
     """
     pair = list(named_tracks([a, b]).values())
     total = 0.0

@@ -29,8 +29,11 @@ _OPTIONS = {
     "hmm_position": (*_HMM_OPTIONS, "position_blur", "location_error"),
     "hmm_orientation": (*_HMM_OPTIONS, "orientation_blur"),
     "hmm_speed": (*_HMM_OPTIONS, "speed_blur"),
-    **dict.fromkeys(CONVENTIONAL_METRICS, ("norm", "resample", "max_shift")),
+    **dict.fromkeys(CONVENTIONAL_METRICS, ("norm", "resample")),
+    "area": ("resample",),
+    "aligned": ("norm", "resample", "max_shift"),
 }
+_OPTIONS["hmm_mixed"] = ("weights", *dict.fromkeys(o for m in HMM_METRICS for o in _OPTIONS[m]))
 
 BLUR_RANGE = (1e-4, 1e3)
 MAX_RESAMPLED_FIXES = 1_000_000
@@ -138,9 +141,14 @@ MetricLike: TypeAlias = str | Metric | DistanceFunction
 
 
 def as_metric(metric: str | Metric, **options: Any) -> Metric:
-    """A name or a `Metric` as a `Metric`, with `options` changed."""
-    if not isinstance(metric, Metric):
-        return Metric(metric, **options)
+    """A name or a `Metric` as a `Metric`, with `options` changed. Each must apply to it."""
+    metric = metric if isinstance(metric, Metric) else Metric(metric)
+    known = _OPTIONS.get(metric.name, ())
+    if unused := [option for option in options if option not in known]:
+        raise TypeError(
+            f"The metric {metric.name!r} has no option {' or '.join(unused)}. "
+            f"It takes {', '.join(known) or 'none'}."
+        )
     return replace(metric, **options) if options else metric
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 from ..parallel import Progress, map_jobs
 from ..trajectory import Trajectory
 from .distances import distance
-from .metric import CONVENTIONAL_METRICS, HMM_METRICS
+from .metric import CONVENTIONAL_METRICS, HMM_METRICS, Metric
 from .requirements import UnequalDurations
 
 Pairs: TypeAlias = Mapping[str, tuple[Trajectory, Trajectory]]
@@ -124,7 +124,7 @@ def _measure_seed(options: dict[str, Any], drawn: tuple[Pairs, Pairs]) -> list[p
 def _measure(pairs: Pairs, options: dict[str, Any]) -> pd.DataFrame:
     def cell(a: Trajectory, b: Trajectory, name: str) -> float:
         try:
-            return distance(a, b, name, **options)
+            return distance(a, b, Metric(name, **options))
         except UnequalDurations:
             return np.nan
 

@@ -163,3 +163,38 @@ def score_sequences(
             end = min(first + room, bounds[i + 1])
             scores[i] = forward(model, columns, first, end, trellis, first > bounds[i])
             first = end - 1
+
+
+class Shapes(NamedTuple):
+    """Each Gaussian's principal axes, and its variances along them, for d features."""
+
+    variances: Floats  # (K, M, d)
+    axes: Floats  # (K, M, d, d): a column each
+
+
+@kernel(allocates=False)
+def score_widened(
+    model: Parameters,
+    shapes: Shapes,
+    floors: Floats,
+    columns: Floats,
+    spans: Ints,
+    trellis: Trellis,
+    scores: Floats,
+) -> None:
+    """`scores[i, k]` is that of `spans[i, k]` of `columns`, with no variance below `floors[i]`.
+
+    The model's `whitening` and `log_peaks` are overwritten.
+    """
+    states, mixtures, dimensions = shapes.variances.shape
+    for i in range(len(floors)):
+        for j in range(states):
+            for m in range(mixtures):
+                model.log_peaks[j, m] = 0.0
+                for axis in range(dimensions):
+                    deviation = math.sqrt(max(shapes.variances[j, m, axis], floors[i]))
+                    model.log_peaks[j, m] -= math.log(math.sqrt(2 * math.pi) * deviation)
+                    for k in range(dimensions):
+                        model.whitening[j, m, axis, k] = shapes.axes[j, m, k, axis] / deviation
+        for k in range(spans.shape[1]):
+            score_sequences(model, columns, spans[i, k], trellis, scores[i, k : k + 1])

@@ -1,7 +1,7 @@
 """A left-to-right hidden Markov model whose states emit mixtures of Gaussians (Porikli, §4)."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Self
 
@@ -10,7 +10,16 @@ from numpy.typing import ArrayLike
 
 from ...arrays import Floats, Ints
 from ...checks import check_count
-from .forward import DIMENSIONS, PIECE, Parameters, Trellis, forward, score_sequences
+from .forward import (
+    DIMENSIONS,
+    PIECE,
+    Parameters,
+    Shapes,
+    Trellis,
+    forward,
+    score_sequences,
+    score_widened,
+)
 
 LARGEST_VALUE = 1e30
 
@@ -122,6 +131,17 @@ class HiddenMarkovModel:
         means, covariances = self.means @ matrix.T, matrix @ self.covariances @ matrix.T
         return type(self)(self.start, self.stay, self.weights, means, covariances)
 
+    @cached_property
+    def shapes(self) -> Shapes:
+        """The Gaussians by their principal axes."""
+        return Shapes(*map(np.ascontiguousarray, np.linalg.eigh(self.covariances)))
+
+    def widened(self, variance_floor: float) -> Self:
+        """The model with no variance, in any direction, below a floor."""
+        variances, axes = self.shapes
+        stretched = axes * np.maximum(variances, variance_floor)[..., None, :]
+        return replace(self, covariances=stretched @ axes.mT)
+
     def log_likelihood(self, observations: ArrayLike) -> float:
         """The paper's log L(T; λ), by the forward algorithm."""
         return log_likelihood_table([as_observations(observations, self.dimensions)], [self]).item()
@@ -192,3 +212,14 @@ def log_likelihood_table(
     for model, row in zip(models, scores, strict=True):
         score_sequences(model.parameters, columns, bounds, trellis, row)
     return scores.T
+
+
+def widened_log_likelihoods(
+    model: HiddenMarkovModel, floors: Floats, columns: Floats, spans: Ints
+) -> Floats:
+    """log L(`columns` from `spans[i, k, 0]` to `spans[i, k, 1]`; `model.widened(floors[i])`)."""
+    parameters = Parameters(*(array.copy() for array in model.parameters))
+    trellis = Trellis.allocate(model.states, model.mixtures, min(np.diff(spans).max(), PIECE))
+    scores = np.empty(spans.shape[:2])
+    score_widened(parameters, model.shapes, floors, columns, spans, trellis, scores)
+    return scores
