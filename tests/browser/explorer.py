@@ -20,7 +20,7 @@ def expect_current(notebook, output, name="explorer"):
         shown[:] = [count]
         return (
             output.locator(TRACK).get_attribute("data-segments") == str(count)
-            and output.locator(".ts-status:visible").inner_text().strip() == text
+            and output.locator(".ts-summary:visible").inner_text().strip() == text
         )
 
     notebook.until(agree)

@@ -119,7 +119,7 @@ def test_names_stay_text(notebook):
     output = open_explorer(notebook, f"{{{name!r}: {GOOSE}}}, {rules}")
     press(output, "Show as Python")
     expect(output.locator("pre")).to_contain_text(name)
-    expect(output.locator(".ts-status:visible")).to_contain_text(name)
+    expect(output.locator(".ts-summary:visible")).to_contain_text(name)
     expect(output.locator("img, mjx-container")).to_have_count(0)
 
 

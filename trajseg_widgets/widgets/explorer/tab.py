@@ -32,7 +32,7 @@ class MethodTab(Linked, ipywidgets.VBox):
         self._last_change = 0.0
         self._diagram_key: Hashable = None
         self.error: Exception | None = None
-        self.status = Text(style="ts-status")
+        self.status = Text(style="ts-summary")
         self.sliders = Sliders(link, self.move, self.pick)
         self.stability = StabilityDiagram(link)
         self.stability.observe(self._take_diagram_value, "value")
