@@ -101,6 +101,8 @@ def _segment(command: argparse.Namespace) -> int:
         taken.add(path.resolve())
 
     settings = io.Settings.load(command.settings)
+    if settings.chosen_method is None:
+        raise ValueError(f"{command.settings} holds only a metric, and no way to segment.")
     tracks = io.read_tracks(command.file, **_read_options(command))
     print(tracks.report, file=sys.stderr)
     study = io.segment_study(tracks, settings, progress=sys.stderr.isatty())
@@ -131,4 +133,6 @@ def _flag(argument: str) -> str:
 
 
 def _as_word(value: object) -> str:
+    if isinstance(value, tuple):
+        return shlex.join(value)
     return str(value).lower() if isinstance(value, bool) else shlex.quote(str(value))

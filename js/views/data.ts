@@ -17,6 +17,7 @@ interface SetAside {
 interface State {
   _upload: { accept: string; pieceBytes: number };
   _activity: string;
+  _notice: string;
   _form: Form | null;
   _account: { summary: string; notes: string[]; setAside: SetAside | null } | null;
   _intervals: Intervals | null;
@@ -45,7 +46,7 @@ function dropZone(accept: string, take: (file: File) => void): HTMLElement {
     "div",
     { class: "ts-drop", ondragover: hover(true), ondragleave: hover(false), ondrop: hover(false) },
     html("div", { class: "ts-row" }, input, choose, "or drop it here"),
-    html("div", { class: "ts-help" }, `${FORMATS}; also zipped.`),
+    html("div", { class: "ts-help" }, `${FORMATS}; also zipped. Or saved settings.`),
     html("div", { class: "ts-help ts-caution" }, WARNING),
   );
   return zone;
@@ -108,7 +109,13 @@ export default defineView<State>(({ model, el, signal, watch }) => {
     ),
   );
   el.classList.add("ts-files", "ts-data");
-  el.append(dropZone(accept, upload), status.element, form, account, sampling);
+  const notice = html("div", { role: "status" });
+  el.append(dropZone(accept, upload), status.element, notice, form, account, sampling);
+
+  watch(["_notice"], () => {
+    notice.textContent = model.get("_notice");
+    notice.hidden = !notice.textContent;
+  });
 
   watch(["_activity"], () => (model.get("_activity") ? status.busy("Working…") : status.rest()));
 

@@ -18,10 +18,6 @@ from tests.browser.notebook import PANEL, open_page, write_notebook
 from tests.browser.servers import free_port
 from tests.io.samples import RESTS_AND_RUNS, herd_frame
 
-# With or without our widgets, Notebook 7 fails to load one of its settings, and Voila's page links
-# to icons and MathJax, which this browser can't reach.
-FRONT_ENDS_OWN = r"reading 'schema'|asked for .*(fontawesome|mathjax)"
-
 PANELS = """
 import ipywidgets
 import trajseg_widgets as ts
@@ -117,6 +113,26 @@ def test_the_form_asks_and_reports(notebook, herd_file):
     assert notebook.value("len(data.tracks)") == 3
 
 
+def test_settings_and_a_pair_of_time_columns_by_mouse(notebook, herd_file):
+    page, output = notebook.page, notebook.show(PANELS)
+    herd_file.write_text("date,time,x,y\n2024-01-13,93000,501,900\n2024-01-14,83000,502,900\n")
+    upload(page, herd_file)
+    press(page, "date and time")
+    notebook.until("data.tracks and data.tracks['herd'].duration == 23 * 3600")
+    notebook.run("heard = []; data.observe(heard.append, 'settings')")
+    saved = herd_file.with_name("mine.json")
+    ts.Settings(RESTS_AND_RUNS).save(saved)
+    for count in (1, 2):
+        upload(page, saved)
+        notebook.until(f"len(heard) == {count} and heard[-1].new == settings")
+    expect(output).to_contain_text("Loaded the settings in mine.json")
+    notebook.screenshot("data-settings")
+    saved.write_text(saved.read_text()[:-9])
+    upload(page, saved)
+    expect(output).to_contain_text("not valid JSON")
+    assert notebook.value("list(data.tracks)") == ["herd"]
+
+
 def test_downloads_match_the_code(notebook, herd_file):
     page, output, folder = notebook.page, notebook.show(PANELS), herd_file.parent
     upload(page, herd_file)
@@ -203,7 +219,7 @@ def test_other_front_ends(browser, server, herd_file, front_end):
     upload(page, herd_file)
     assert len(pd.read_csv(download(page, "Segments as CSV", herd_file.parent))) == 3
     page.close()
-    assert [error for error in errors if not re.search(FRONT_ENDS_OWN, error)] == []
+    assert errors == []
 
 
 def test_the_app_needs_its_token(browser, herd_file):
@@ -231,7 +247,7 @@ def test_the_app_needs_its_token(browser, herd_file):
             page.goto(address)
             expect(page.locator("body")).to_contain_text("Adri")
             page.close()
-            assert [error for error in errors if not re.search(FRONT_ENDS_OWN, error)] == []
+            assert errors == []
             assert set(failures) <= {"csp"}
         finally:
             app.terminate()

@@ -59,3 +59,9 @@ def test_refusals(folder, capsys, arguments, words):
     assert main(arguments) == 2
     assert words in capsys.readouterr().err
     assert {file: file.read_bytes() for file in folder.iterdir()} == before
+
+
+def test_settings_that_cannot_segment_are_refused_before_reading(capsys):
+    ts.Settings(metric="mean").save("settings.json")
+    assert main(["segment", "absent.csv", *SEGMENT[2:], "--out", "a.csv"]) == 2
+    assert "only a metric" in capsys.readouterr().err

@@ -91,3 +91,23 @@ def test_home_ranges_keep_their_area_and_stay_on_the_map(tmp_path, longitude):
 def test_criteria_have_no_home_range(study):
     with pytest.raises(ValueError, match="dBBMM"):
         study.home_ranges()
+
+
+def test_fixes_carry_their_segments_variance():
+    study = ts.segment_study(ts.datasets.simulate_fisher().track, ts.segment_dbbmm)
+    fixes = study.fixes()
+    np.testing.assert_array_equal(fixes["variance"], study.segments()["variance"][fixes["segment"]])
+
+
+def test_one_segmentation_is_written_and_other_layers_stay(study, tmp_path):
+    path = tmp_path / "a.gpkg"
+    ts.io.write_segments(study, path)
+    geopandas.read_file(path).to_file(path, layer="mine")
+    ts.io.write_segments(study["Kees"], path)
+    assert [len(geopandas.read_file(path, layer=name)) for name in ("a", "mine")] == [3, 6]
+    ts.io.write_segments(study["Kees"], tmp_path / "a.csv")
+    assert list(pd.read_csv(tmp_path / "a.csv")["state"]) == ["rest", "run", "rest"]
+    with pytest.raises(ValueError, match=r"csv.*gpkg"):
+        ts.io.write_segments(study, tmp_path / "a.shp")
+    with pytest.raises(TypeError, match="takes a GeoDataFrame"):
+        ts.io.write_features(study, path)

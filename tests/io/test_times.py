@@ -104,3 +104,33 @@ def test_clock_times_need_a_date():
 def test_unknown_spellings_and_zones_are_asked_about():
     assert question(walk(["day 1", "day 2"])).argument == "time_format"
     assert question(walk(["2024-01-01", "2024-01-02"]), timezone="Mars").argument == "timezone"
+
+
+@pytest.mark.parametrize("clocks", [[93000, 103000, 500], ["0930", "1030", "0005"]])
+@pytest.mark.parametrize(
+    "date",
+    [
+        {"date": ["2024-01-13", "2024-01-13", "2024-01-14"]},
+        {"date": [20240113, 20240113, 20240114]},
+        {"year": 2024, "month": 1, "day": [13, 13, 14]},
+    ],
+)
+def test_numbers_beside_a_date_may_be_clock_times(clocks, date):
+    frame = walk(clocks).assign(**date)
+    asked = question(frame)
+    assert list(asked.candidates) == [(*date, "time"), "time"]
+    assert str(clocks[0]) in asked.problem
+    track = ts.read_track(frame, time=(*date, "time"))
+    assert list(track.timestamps.strftime("%d %H:%M")) == ["13 09:30", "13 10:30", "14 00:05"]
+
+
+def test_seconds_of_the_day_are_not_taken_for_a_clock():
+    with pytest.raises(ValueError, match="no clock times"):
+        ts.read_track(walk([34200, 37800]).assign(date="2024-01-13"), time=("date", "time"))
+
+
+@pytest.mark.parametrize("name", ["time (EST)", "Time_CEST", "Local time"])
+def test_a_zone_in_the_columns_name_is_asked_about(name):
+    frame = walk(["2024-01-13 10:00"], name)
+    assert question(frame).argument == "timezone"
+    assert clock_times(ts.read_track(frame, timezone="America/New_York")) == ["15:00"]

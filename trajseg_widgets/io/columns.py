@@ -26,6 +26,7 @@ NORTHING = _keys("northing utmnorthing utmy utmn")
 X = (*_keys("x xcoord xcoordinate coordx coordsx1 posx xpos positionx xcenter"), *EASTING)
 Y = (*_keys("y ycoord ycoordinate coordy coordsx2 posy ypos positiony ycenter"), *NORTHING)
 GEOMETRY = ("geometry_x", "geometry_y")  # Where a loader puts the coordinates of points.
+HEMISPHERE = re.compile(r"ns|ew|northsouth|eastwest|hemi.*|(lat|lon).*(ns|ew|hem.*|dir.*|ref)")
 
 FRAME = _keys("frame frameid framenumber frameno frameindex")
 MOMENT = _keys("timestamp datetime dateandtime acquisitiontime fixtime gpstime")
@@ -52,6 +53,10 @@ KNOWN = frozenset((*LONGITUDE, *LATITUDE, *X, *Y, *TIME, *INDIVIDUAL, *SENSOR, *
 
 _BRACKETED = re.compile(r"\(.*?\)|\[.*?\]")
 _UTC_MARK = re.compile("utc|gmt")
+_LOCAL_MARK = re.compile(
+    r"(?<![a-z])(([abcehijkmnp]|a[cekw]|[cew]e|nz|sa)[sd]t|[cew]et|msk|lmt|local"
+    r"|(africa|america|asia|australia|europe|pacific)/\w+)(?![a-z])"
+)
 
 
 def _folded(name: object) -> str:
@@ -73,6 +78,11 @@ def utc_offset(name: object) -> float | None:
         return None
     sign, hours, minutes = found.groups("0")
     return (int(hours) + int(minutes) / 60) * (-1 if sign == "-" else 1)
+
+
+def names_local_time(name: object) -> bool:
+    """Whether a column's name tells of a zone but not its offset, as "time (EST)" does."""
+    return _LOCAL_MARK.search(_folded(name)) is not None
 
 
 def unit_in(name: object) -> str | None:

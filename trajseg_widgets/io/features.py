@@ -19,7 +19,7 @@ WGS84 = "EPSG:4326"
 
 def segment_features(result: Segmentation) -> "GeoDataFrame":
     """The segment table with each segment's line: in WGS84, or with no CRS if planar."""
-    return with_lines(segment_table(result), [result])
+    return with_lines(segment_table([result]), [result])
 
 
 def with_lines(segments: pd.DataFrame, results: Collection[Segmentation]) -> "GeoDataFrame":

@@ -1,6 +1,7 @@
 """Finding a table's coordinates, and what they are measured in."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,11 @@ from . import columns
 from .numbers import ambiguous_cell, decimal_mark, is_text, sample, to_numbers
 from .options import ReadOptions
 from .questions import ReaderQuestion
+from .table import spelled
 
 LARGEST_COORDINATE = 1e15
 NULL_ISLAND_DEGREES = 5.0
+METRES_IN = {"m": 1.0, "km": 1000.0}
 DEGREES_OR_PLANE = {"EPSG:4326": "longitude and latitude", "planar": "a plane"}
 
 
@@ -28,6 +31,7 @@ class Positions:
     missing: Bools
     impossible: Bools
     transformed: bool = False
+    hemisphere_columns: tuple[str, ...] = ()
 
 
 def find_positions(frame: pd.DataFrame, options: ReadOptions) -> Positions:
@@ -43,7 +47,11 @@ def find_positions(frame: pd.DataFrame, options: ReadOptions) -> Positions:
         return Positions(x, y, False, names, missing, ~usable & ~missing)
 
     numeric = np.isfinite(x) & np.isfinite(y)
-    lon, lat = (x, y) if crs is None else _to_degrees(x, y, crs)
+    lon, lat = (x, y) if crs is None else _to_degrees(x, y, crs, columns.unit_in(names[0]))
+    transformed = lon is not x
+    east, north = (None, None) if transformed else _hemisphere_columns(frame, names)
+    lon = _signed(lon, frame[east], "e", "w") if east else lon
+    lat = _signed(lat, frame[north], "n", "s") if north else lat
     usable = _within_degrees(lon, lat)
     if usable.sum() < numeric.sum() / 2:
         row = np.argmax(numeric & ~usable)
@@ -54,7 +62,33 @@ def find_positions(frame: pd.DataFrame, options: ReadOptions) -> Positions:
             {"planar": "a plane"},
         )
     usable &= ~_placeholders(x, y, usable)
-    return Positions(lon, lat, True, names, missing, ~usable & ~missing, transformed=lon is not x)
+    letters = tuple(filter(None, (east, north)))
+    return Positions(lon, lat, True, names, missing, ~usable & ~missing, transformed, letters)
+
+
+def _hemisphere_columns(frame: pd.DataFrame, names: tuple[str, str]) -> list[str | None]:
+    """The columns of E or W, and of N or S: so named, or each right after its coordinate."""
+
+    def holds(name: str | None, words: set[str]) -> bool:
+        cells = sample(frame[name]) if name and is_text(frame[name]) else []
+        return sum(cell.casefold() in words for cell in cells) > len(cells) / 2
+
+    sides = ({"e", "w", "east", "west"}, {"n", "s", "north", "south"})
+    following = dict(pairwise(frame.columns))
+    neighbours = [following.get(name) for name in names]
+    if all(map(holds, neighbours, sides)):
+        return neighbours
+    named = [name for name in frame.columns if columns.HEMISPHERE.fullmatch(columns.key(name))]
+    return [next((name for name in named if holds(name, words)), None) for words in sides]
+
+
+def _signed(degrees: Floats, hemispheres: pd.Series, positive: str, negative: str) -> Floats:
+    """Degrees with their hemisphere's sign; NaN where a row's is needed and unknown."""
+    codes, words = spelled(hemispheres)
+    signs = [{positive: 1, negative: -1}.get(word[:1], np.nan) for word in words]
+    if -1 not in signs:
+        return degrees
+    return np.where(degrees < 0, degrees, degrees * np.array([*signs, np.nan])[codes])
 
 
 def _choose_columns(frame: pd.DataFrame, options: ReadOptions) -> tuple[tuple[str, str], bool]:
@@ -133,7 +167,7 @@ def _require_plane(
         raise ReaderQuestion(problem, "crs", DEGREES_OR_PLANE)
 
 
-def _to_degrees(x: Floats, y: Floats, crs: Any) -> tuple[Floats, Floats]:
+def _to_degrees(x: Floats, y: Floats, crs: Any, unit: str | None) -> tuple[Floats, Floats]:
     if str(crs).upper() in ("EPSG:4326", "4326", "OGC:CRS84", "EPSG:4979"):
         return x, y
     from pyproj import Transformer
@@ -144,6 +178,10 @@ def _to_degrees(x: Floats, y: Floats, crs: Any) -> tuple[Floats, Floats]:
     except ProjError as error:
         problem = f"{str(crs)[:60]!r} is no system of coordinates on the Earth, like 'EPSG:32618'."
         raise ReaderQuestion(problem, "crs", DEGREES_OR_PLANE) from error
+    source = transformer.source_crs
+    if unit in METRES_IN and source is not None and source.is_projected:
+        scale = METRES_IN[unit] / source.axis_info[0].unit_conversion_factor
+        x, y = x * scale, y * scale
     lon, lat = transformer.transform(x, y)
     return np.asarray(lon), np.asarray(lat)
 

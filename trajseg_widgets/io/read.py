@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Ints
-from ..trajectory import Trajectory
+from ..trajectory import DERIVED_ATTRIBUTES, Trajectory
 from ..trajectory.columns import elapsed_time, time_column
 from ..trajectory.ground import wrap_longitude
 from . import columns
@@ -110,14 +110,28 @@ def read_track(
 def _with_implied(given: ReadOptions, table: Table) -> ReadOptions:
     """The user's options, then those of the format, then those that the columns imply."""
     implied: dict[str, Any] = {k: v for k, v in table.implied.items() if v is not None}
+    implied = _own_export(list(table.frame.columns), given) | implied
     if given.keys() & {"lon", "lat", "x", "y"}:
-        for name in ("x", "y", "crs"):
+        for name in ("lon", "lat", "x", "y", "crs"):
             implied.pop(name, None)
     is_movebank = columns.recognised(table.frame.columns, columns.LONGITUDE[:1])
     if is_movebank and "time" not in given:
         implied["timezone"] = "UTC"
     merged: Any = implied | dict(given)
     return ReadOptions(**merged)
+
+
+def _own_export(names: list[str], given: ReadOptions) -> dict[str, Any]:
+    """In a table of ours, our columns count, and not those that it keeps from its source."""
+    if not {"time", *DERIVED_ATTRIBUTES} <= set(names):
+        return {}
+    implied = {} if "time" in given else {"time": "time", "timezone": "UTC"}
+    position = names[names.index("time") + 1 :][:2]
+    if position == ["x", "y"] or (position == ["lon", "lat"] and "crs" not in given):
+        implied |= {name: name for name in position}
+    if {"individual", "row", "segment"} <= set(names):
+        implied["id"] = "individual"
+    return implied
 
 
 def _checked_frame(frame: pd.DataFrame) -> pd.DataFrame:
@@ -173,6 +187,9 @@ def _build_tracks(
     else:
         unit, y_down = _length_unit(positions, times, options)[0], bool(options.get("y_down"))
         model = Trajectory.from_xy(*first_fix, length_unit=unit, y_down=y_down, **shared)
+    renamed = dict(zip(recorded.columns, model.attributes.columns, strict=True))
+    sources = (*times.columns, *positions.columns, *positions.hemisphere_columns)
+    model = replace(model, source_columns=tuple(renamed[n] for n in sources if n in renamed))
     recorded.columns = model.attributes.columns
 
     owners = individuals.codes[rows]

@@ -1,27 +1,46 @@
-"""A segmentation as tables per fix, per segment and per state."""
+"""Segmentations as tables per fix, per segment and per state.
 
-from collections.abc import Mapping
+Each call to pandas has a fixed cost, so columns are added once the individuals are stacked.
+"""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
+from ..dbbmm import DbbmmSegmentation
 from ..segmentation import Segmentation
+from ..segmentation.segmentation import GAP_STATE
 from ..trajectory.columns import attribute_table
 
 
-def fix_table(result: Segmentation) -> pd.DataFrame:
+def fix_table(results: Collection[Segmentation]) -> pd.DataFrame:
     """A row a fix. `row` is the input's index, or in a file the data row counted from 0."""
-    fixes = result.track.to_dataframe()
-    labels = {"row": fixes.index, "segment": result.fix_segments, "state": result.labels}
+    fixes = pd.concat(result.track.to_dataframe() for result in results)
+
+    def per_fix(of_segments: Callable[[Any], ArrayLike]) -> np.ndarray:
+        return np.concatenate([np.asarray(of_segments(r))[r.fix_segments] for r in results])
+
+    labels = {
+        "row": fixes.index.to_flat_index(),
+        "segment": per_fix(lambda result: np.arange(len(result))),
+        "state": per_fix(lambda r: np.array([*r.state_names, GAP_STATE], object)[r.state_codes]),
+    }
+    if all(isinstance(result, DbbmmSegmentation) for result in results):
+        labels["variance"] = per_fix(lambda result: result.variances)
     fixes = attribute_table(fixes, len(fixes), {"individual", *labels}).reset_index(drop=True)
     return pd.concat([pd.DataFrame(labels).astype({"state": "str"}), fixes], axis="columns")
 
 
-def segment_table(result: Segmentation) -> pd.DataFrame:
+def segment_table(results: Collection[Segmentation]) -> pd.DataFrame:
     """A row a segment, with the input rows of its two ends."""
-    table = result.to_dataframe().reset_index()
-    rows = result.track.attributes.index[result.breakpoints]
-    return table.assign(first_row=rows[:-1], last_row=rows[1:])
+    table = pd.concat(result.to_dataframe() for result in results).reset_index()
+    first, *others = (result.track.attributes.index[result.breakpoints] for result in results)
+    rows = first.append(others).to_flat_index()
+    ends = np.cumsum([len(result) + 1 for result in results])
+    return table.assign(first_row=rows.delete(ends - 1), last_row=rows.delete([0, *ends[:-1]]))
 
 
 def state_table(results: Mapping[str, Segmentation], segments: pd.DataFrame) -> pd.DataFrame:
@@ -40,11 +59,3 @@ def state_table(results: Mapping[str, Segmentation], segments: pd.DataFrame) -> 
     table["share"] = table["duration"] / table.groupby("individual")["duration"].transform("sum")
     table["speed"] = table["length"] / table["duration"]
     return table.reset_index()
-
-
-def stacked(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    """One table from those of several individuals, with their names in the first column."""
-    table = pd.concat(tables.values(), ignore_index=True)
-    names = np.array(list(tables), dtype=object)
-    table.insert(0, "individual", np.repeat(names, [len(part) for part in tables.values()]))
-    return table

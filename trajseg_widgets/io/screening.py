@@ -9,7 +9,7 @@ from .individuals import Individuals
 from .options import ReadOptions
 from .positions import Positions
 from .questions import ReaderQuestion
-from .table import factorized
+from .table import spelled
 from .times import Times
 
 KEPT = -1
@@ -63,16 +63,8 @@ def screen_rows(
     return reasons, np.delete(rows, repeats)
 
 
-def _spelled(column: pd.Series) -> tuple[Ints, list[str]]:
-    """A column's codes and its values, folded. The code of an empty cell is -1."""
-    codes, values = factorized(column)
-    folded = [str(value).strip().casefold().removesuffix(".0") for value in values]
-    places, names = factorized(pd.Series(folded, dtype="string"))
-    return np.append(places, -1)[codes], names
-
-
 def _says(column: pd.Series, *words: str) -> Bools:
-    codes, names = _spelled(column)
+    codes, names = spelled(column)
     return np.array([*(name in words for name in names), False])[codes]
 
 
@@ -91,7 +83,7 @@ def _other_sensors(
 ) -> Bools:
     """Each individual keeps one sensor: GPS if that gave positions, else the one that gave most."""
     found = columns.recognised(frame, columns.SENSOR)
-    codes, names = _spelled(frame[found[0]]) if found else (np.full(len(frame), -1), [])
+    codes, names = spelled(frame[found[0]]) if found else (np.full(len(frame), -1), [])
     if sensor not in (None, "all"):
         if str(sensor).casefold() not in names:
             raise ReaderQuestion(f"No row is of the sensor {sensor!r}.", "sensor", [*names, "all"])

@@ -129,6 +129,12 @@ class Settings:
             return cls.from_json(file.read(MAX_BYTES + 1))
 
 
+def is_settings_file(path: Path) -> bool:
+    """Whether a file says that it holds settings. GeoJSON may end in .json too."""
+    with path.open("rb") as file:
+        return path.suffix.lower() == ".json" and FORMAT.encode() in file.read(MAX_BYTES)
+
+
 def _to_json(value: Any) -> Any:
     if isinstance(value, Criterion | StateGraph):
         return rules_to_json(value)

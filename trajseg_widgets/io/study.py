@@ -1,7 +1,7 @@
 """One setting applied to every individual of a study."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import partial
@@ -9,6 +9,7 @@ from html import escape
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from ..criteria import Criterion, StateGraph
@@ -18,7 +19,7 @@ from ..segmentation import Segmentation
 from ..trajectory import Trajectory
 from ..trajectory.units import format_number
 from .features import home_range_features, with_lines
-from .result_tables import fix_table, segment_table, stacked, state_table
+from .result_tables import fix_table, segment_table, state_table
 from .settings import Settings
 
 if TYPE_CHECKING:
@@ -50,12 +51,12 @@ class Study(Mapping[str, Segmentation]):
         return len(self.segmentations)
 
     def fixes(self) -> pd.DataFrame:
-        """A row a fix: its row in the input, its segment and state, and all its attributes."""
-        return self._stacked(fix_table)
+        """A row a fix: its row in the input, its segment, state, any variance, and attributes."""
+        return self._named(fix_table(self._results()), [len(r.track) for r in self.values()])
 
     def segments(self) -> pd.DataFrame:
         """A row a segment, with the input rows at which it starts and ends."""
-        return self._stacked(segment_table)
+        return self._named(segment_table(self._results()), [len(r) for r in self.values()])
 
     def states(self) -> pd.DataFrame:
         """A row for each state of each individual: its segments, time and distance."""
@@ -73,12 +74,18 @@ class Study(Mapping[str, Segmentation]):
                 raise ValueError("Home ranges come from the dBBMM, and this study used criteria.")
             return home_range_features(home_range(result, **options))
 
-        return self._stacked(contours)
+        tables = [contours(result) for result in self._results()]
+        return self._named(pd.concat(tables, ignore_index=True), [len(part) for part in tables])
 
-    def _stacked(self, table: Callable[[Segmentation], pd.DataFrame]) -> pd.DataFrame:
+    def _results(self) -> Collection[Segmentation]:
         if not self:
             raise ValueError(" ".join(["No individual was segmented.", *self._failure_lines()[:3]]))
-        return stacked({name: table(result) for name, result in self.items()})
+        return self.segmentations.values()
+
+    def _named(self, table: pd.DataFrame, sizes: list[int]) -> pd.DataFrame:
+        """Put the individuals' names, each for so many rows, in the first column."""
+        table.insert(0, "individual", np.repeat(np.array(list(self), dtype=object), sizes))
+        return table
 
     def describe(self) -> str:
         """Such as "412 segments in 7 individuals; 1 failed"."""

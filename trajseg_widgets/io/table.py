@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from pandas.api.types import is_hashable
 
@@ -26,6 +27,14 @@ def factorized(column: pd.Series) -> tuple[Ints, list[Any]]:
         column = column.map(lambda cell: cell if is_hashable(cell) else str(cell))
     codes, values = pd.factorize(column)
     return codes, list(values)
+
+
+def spelled(column: pd.Series) -> tuple[Ints, list[str]]:
+    """A column's codes and its values, folded. The code of an empty cell is -1."""
+    codes, values = factorized(column)
+    folded = [str(value).strip().casefold().removesuffix(".0") for value in values]
+    places, names = factorized(pd.Series(folded, dtype="string"))
+    return np.append(places, -1)[codes], names
 
 
 def with_plain_names(frame: pd.DataFrame) -> pd.DataFrame:

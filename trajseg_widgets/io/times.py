@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Bools, Ints
+from ..trajectory.durations import SECONDS_IN
 from . import columns
 from .date_text import parse_dates
 from .numbers import is_text, looks_like_number, sample, to_numbers
 from .options import ReadOptions
 from .questions import ReaderQuestion
-from .time_zones import local_to_utc, require_no_clock_change
+from .time_zones import LIKELY_ZONES, local_to_utc, require_no_clock_change
 
-SECONDS_IN = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "min": 60.0, "h": 3600.0, "d": 86400.0}
 EXCEL_DAYS_TO_1970 = 25_569
 # Counted from 1970, these are 1973 and 2223. Fewer seconds are a stopwatch's, not a date.
 EPOCH_SECONDS = (1e8, 8e9)
@@ -78,13 +78,15 @@ def _choose_columns(frame: pd.DataFrame, options: ReadOptions) -> tuple[str, ...
     clocks = [name for name in likely((*columns.CLOCK, "timestamp")) if _holds_clock(frame[name])]
     moments = [name for name in likely(columns.MOMENT) if name not in clocks]
     if moments:
-        return (moments[0],)
+        return _alone(frame, moments[0], likely(columns.DATE)[:1])
     if clocks and (dates := likely(columns.DATE)):
         return dates[0], clocks[0]
     parts = columns.recognised(frame, CALENDAR_PARTS)
     if [columns.key(part) for part in parts[:3]] == list(CALENDAR_PARTS[:3]):
         plain = [name for name in likely(("time", "t")) if name not in clocks]
-        return (plain[0],) if plain else (*parts[:3], *(clocks[:1] or parts[3:]))
+        if plain:
+            return _alone(frame, plain[0], parts[:3])
+        return (*parts[:3], *(clocks[:1] or parts[3:]))
     hours = columns.recognised(frame, CALENDAR_PARTS[3:])
     if hours and columns.key(hours[0]) == "hour" and (dates := likely(columns.DATE)):
         return dates[0], *hours
@@ -94,10 +96,38 @@ def _choose_columns(frame: pd.DataFrame, options: ReadOptions) -> tuple[str, ...
         if frame[name].dtype.kind == "M" or re.search("time|date", columns.key(name))
     ]
     if len(found) == 1 or (found and columns.key(found[0]) in columns.TIME):
-        return (found[0],)
+        return _alone(frame, found[0], likely(columns.DATE)[:1])
     problem = "Several columns may hold the time." if found else "No column is known as the time."
     answers = {False: "number the fixes"} | dict.fromkeys(frame.columns, "")
     raise ReaderQuestion(problem, "time", found or answers)
+
+
+def _alone(frame: pd.DataFrame, name: str, date: list[str]) -> tuple[str]:
+    """A column as the whole time, unless its numbers may be the clock times of a `date`."""
+    column = frame[name]
+    if date and name not in date and _holds_numbers(column) and to_numbers(column).max() <= 240_000:
+        raise ReaderQuestion(
+            f"The numbers in {name!r}, such as {column.dropna().iloc[0]}, may be times of day.",
+            "time",
+            {(*date, name): "a date and its clock time", name: "these numbers alone"},
+        )
+    return (name,)
+
+
+def _as_clock(column: pd.Series) -> pd.Series:
+    """Spell numbers such as 93000, or 930 if none is longer, as 09:30:00."""
+    if not _holds_numbers(column):
+        return column
+    numbers = to_numbers(column)
+    digits = numbers * 100 if numbers.max() <= 2400 else numbers
+    fits = digits.between(0, 235_959.999) & (digits % 100 < 60) & (digits % 10_000 < 6000)
+    if numbers.max() <= 24 or fits.sum() < 0.9 * numbers.count():
+        raise ValueError(
+            f"The numbers in {column.name!r} are no clock times such as 93000 or 930 for 9:30."
+            " If they count hours, call the column 'hour'."
+        )
+    text = digits.where(fits).map("{:013.6f}".format).astype("string")
+    return text.str.replace(r"^(\d\d)(\d\d)", r"\1:\2:", regex=True).str.removesuffix(".000000")
 
 
 def _holds_clock(column: pd.Series) -> bool:
@@ -120,13 +150,12 @@ def _combined(frame: pd.DataFrame, names: tuple[str, ...]) -> pd.Series:
         hour, *finer = (_as_text(to_numbers(part)).str.zfill(2) for part in rest)
         rest = [hour.str.cat(finer, sep=":") if finer else hour + ":00"]
     elif len(rest) >= 2:
-        clock = [rest.pop()] if _holds_clock(rest[-1]) else []
+        ends_in_clock = _holds_clock(rest[-1]) or columns.key(names[-1]) in ("time", "t")
+        clock = [_as_clock(rest.pop())] if ends_in_clock else []
         parts = dict(zip(CALENDAR_PARTS, map(to_numbers, [first, *rest]), strict=False))
         first, rest = pd.to_datetime(pd.DataFrame(parts), errors="coerce"), clock
-    elif rest and _holds_numbers(first) and _holds_numbers(rest[0]):
-        raise ValueError(
-            f"{names[0]!r} and {names[1]!r} both hold numbers, and not a date and a clock time."
-        )
+    else:
+        rest = [_as_clock(part) for part in rest]
     for part in rest:
         date = _as_text(first).str.strip().str.replace(r"[ T]0?0:00(:00)?$", "", regex=True)
         first = date + " " + _as_text(part).str.replace(r"^\d{4}-\d\d-\d\d ", "", regex=True)
@@ -164,6 +193,9 @@ def _from_dates(
         return times.where(zoned, times - pd.Timedelta(hours=offset)), ""
     if clock.isna().all():
         return times, ""
+    if columns.names_local_time(name):
+        problem = f"The name {name!r} tells of local times, but not exactly of which zone."
+        raise ReaderQuestion(problem, "timezone", LIKELY_ZONES)
     require_no_clock_change(clock, individuals, name)
     return times, "The times state no zone, and were taken as UTC (timezone= changes that)."
 
@@ -174,7 +206,7 @@ def _from_numbers(
     """Datetimes or numbers, their unit, and a note on what was assumed."""
     numbers = to_numbers(column, options.get("decimal"))
     numbers = numbers.where(numbers.abs() < 9e18)
-    typical = numbers.median() if numbers.count() else 0.0
+    typical = numbers.quantile(interpolation="lower") if numbers.count() else 0.0
     stated = columns.unit_in(column.name)
     unit = options.get("time_unit") or (stated if stated in SECONDS_IN else None)
     if unit is None and columns.key(column.name) in columns.FRAME and not is_geographic:

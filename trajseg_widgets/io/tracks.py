@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ..trajectory import Trajectory
@@ -78,7 +77,7 @@ class Tracks(Mapping[str, Trajectory]):
                 "fixes": len(track),
                 "start": track.timestamps[0],
                 "end": track.timestamps[-1],
-                "median_step": np.median(np.diff(track.time)) if len(track) > 1 else np.nan,
+                "median_step": track.median_step,
                 "gaps": len(track.gaps),
             }
             for name, track in self.items()

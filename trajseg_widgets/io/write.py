@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -10,8 +11,11 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from ..checks import check_choice
+from ..segmentation import Segmentation
 from .atomic import atomic_write
+from .features import segment_features
 from .numbers import is_text
+from .result_tables import segment_table
 from .table import with_plain_names
 
 if TYPE_CHECKING:
@@ -40,7 +44,17 @@ def write_table(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
 
 
 def write_features(features: "GeoDataFrame", path: str | os.PathLike[str]) -> None:
-    """Write segments or home ranges as .geojson or .gpkg, leaving the old file if that fails."""
+    """Write segments or home ranges as .geojson or .gpkg, leaving the old file if that fails.
+
+    In a GeoPackage, the layer named as the file is replaced, and any others stay.
+    """
+    from geopandas import GeoDataFrame
+
+    if not isinstance(features, GeoDataFrame):
+        raise TypeError(
+            f"write_features takes a GeoDataFrame, not {type(features).__name__}: make one with"
+            " segment_features or home_range_features, or call write_segments."
+        )
     suffix = Path(path).suffix.lower()
     check_choice("A geographic file's suffix", suffix, FEATURE_DRIVERS)
     if suffix == ".geojson":
@@ -52,15 +66,28 @@ def write_features(features: "GeoDataFrame", path: str | os.PathLike[str]) -> No
         features = features.to_crs("EPSG:4326")
     with atomic_write(path) as scratch, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "'crs' was not provided")
+        if suffix == ".gpkg" and (old := Path(path).expanduser()).exists():
+            shutil.copyfile(old, scratch)
         features.to_file(scratch, driver=FEATURE_DRIVERS[suffix], engine="pyogrio")
 
 
-def write_segments(study: "Study", path: str | os.PathLike[str]) -> None:
-    """Write a study's segments as lines or as a table, whichever the file's name tells."""
-    if Path(path).suffix.lower() in FEATURE_DRIVERS:
-        write_features(study.to_geodataframe(), path)
+def write_segments(result: "Study | Segmentation", path: str | os.PathLike[str]) -> None:
+    """Write the segments of a study or of one track, as lines or as a table as the name tells."""
+    from .study import Study
+
+    if not isinstance(result, Study | Segmentation):
+        raise TypeError(
+            f"write_segments takes a study or a segmentation, not {type(result).__name__}."
+        )
+    suffix = Path(path).suffix.lower()
+    check_choice("The suffix of a file of segments", suffix, [*TABLE_WRITERS, *FEATURE_DRIVERS])
+    if suffix in FEATURE_DRIVERS:
+        lines = result.to_geodataframe() if isinstance(result, Study) else segment_features(result)
+        write_features(lines, path)
     else:
-        write_table(study.segments(), path)
+        write_table(
+            result.segments() if isinstance(result, Study) else segment_table([result]), path
+        )
 
 
 def _flattened(table: pd.DataFrame) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 /** The reader's question and its arguments, as widgets/files/reading_form.py describes them. */
 import { choice, html } from "../../lib/dom";
 
-type Value = string | boolean | null;
+type Value = string | string[] | boolean | null;
 type Answer = (argument: string, value: Value) => void;
 
 interface Field {

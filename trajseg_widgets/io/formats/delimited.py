@@ -14,12 +14,13 @@ from ..options import ReadOptions
 from ..questions import ReaderQuestion
 from ..table import MAX_ROWS, Table
 from .header import (
-    MISSING_CELLS,
     ROWS_SEARCHED,
     Header,
     Rows,
     find_header,
+    missing_cells,
     text_columns,
+    with_names_settled,
 )
 
 SEPARATORS = (",", ";", "\t", "|", " ")
@@ -67,6 +68,9 @@ def _load(path: Path, encoding: str, options: ReadOptions) -> Table:
     decimal = options.get("decimal") or decimal_mark(
         cell for row in rows[header.row + 1 :] for cell in row
     )
+    has_row_names = _has_row_names(rows[header.row :])
+    if has_row_names:
+        rows[header.row].insert(0, "")
     with warnings.catch_warnings():
         # Columns of mixed types are dealt with later. Cells beyond the header would be lost.
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)
@@ -80,12 +84,22 @@ def _load(path: Path, encoding: str, options: ReadOptions) -> Table:
             decimal=decimal if decimal and decimal != separator else ".",
             # This slows the parser by a third, and few files need it.
             skipinitialspace=any(f"{separator} " in line for line in lines),
-            index_col=None if _has_row_names(rows[header.row :]) else False,
+            index_col=None if has_row_names else False,
             dtype=_column_types(rows, header, options),
-            na_values=MISSING_CELLS,
+            # Rows may end in a separator, and so in one more cell.
+            na_values=missing_cells([*rows[header.row], ""], options),
+            keep_default_na=False,
             nrows=MAX_ROWS + 1,
         )
-    return Table(frame, ReadOptions(decimal=decimal))
+
+    def is_left_bare(word: str) -> bool:
+        """R puts all text in quotes, the header too, and a missing value in none."""
+        if not lines[header.row].startswith('"') or '"' not in "".join(lines[header.row + 1 :]):
+            return False
+        with path.open(encoding=encoding) as file:
+            return not any(f'"{word}"' in line for line in file)
+
+    return Table(with_names_settled(frame, options, is_left_bare), ReadOptions(decimal=decimal))
 
 
 def _column_types(rows: Rows, header: Header, options: ReadOptions) -> dict[int, Any]:

@@ -1,14 +1,22 @@
 """Finding the header row of a sheet that may start with a title or notes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
+
+import pandas as pd
 
 from .. import columns
 from ..numbers import LEADING_ZERO, looks_like_number
 from ..options import ReadOptions
 
 ROWS_SEARCHED = 60
-MISSING_CELLS = ("#DIV/0!", "#NUM!", "#REF!", "#VALUE!", "#NAME?", "#NULL!", "na", "N/a")
+MISSING_CELLS = (
+    *("", "N/A", "N/a", "n/a", "NaN", "nan", "-NaN", "-nan", "<NA>", "1.#IND", "-1.#IND"),
+    *("1.#QNAN", "-1.#QNAN", "#N/A", "#N/A N/A", "#NA"),
+    *("#DIV/0!", "#NUM!", "#REF!", "#VALUE!", "#NAME?", "#NULL!"),
+)
+# These stand for a missing value too, but may be what an animal is called.
+MISSING_OR_NAME = ("NA", "na", "None", "null", "NULL")
 
 Rows = Sequence[Sequence[str]]
 
@@ -40,16 +48,45 @@ def _is_value(cell: str) -> bool:
     return not cell or cell[0].isdigit() or looks_like_number(cell)
 
 
+def _identifies(name: object, options: ReadOptions) -> bool:
+    return columns.key(name) in (*columns.INDIVIDUAL, columns.key(options.get("id") or "id"))
+
+
+def missing_cells(names: Sequence[str], options: ReadOptions) -> dict[int, list[str]]:
+    """What stands for a missing value in the column at each place."""
+    return {
+        place: [*MISSING_CELLS, *(() if _identifies(name, options) else MISSING_OR_NAME)]
+        for place, name in enumerate(names)
+    }
+
+
+def with_names_settled(
+    frame: pd.DataFrame, options: ReadOptions, is_marker: Callable[[str], bool] = lambda _: False
+) -> pd.DataFrame:
+    """Empty the names such as NA that are clearly none.
+
+    They are if `is_marker` says so, if they stand among numbers, or if they fill one column of
+    names while another has real ones.
+    """
+    found = {
+        name: set(frame[name].dropna().unique()) for name in frame if _identifies(name, options)
+    }
+    any_real = any(values.difference(MISSING_OR_NAME) for values in found.values())
+    for name, values in found.items():
+        words = values.intersection(MISSING_OR_NAME)
+        if words and not (any_real and all(looks_like_number(str(v)) for v in values - words)):
+            words = set(filter(is_marker, words))
+        if words:
+            frame[name] = frame[name].mask(frame[name].isin(words))
+    return frame
+
+
 def text_columns(rows: Rows, header: Header, options: ReadOptions) -> list[int]:
     """The places of the columns that hold names or codes, so that "007" stays "007"."""
     names, *body = rows[header.row :]
-    identifying = {
-        *columns.INDIVIDUAL,
-        columns.key(options.get("id") or "id"),
-    }
     return [
         place
         for place, name in enumerate(names)
-        if columns.key(name) in identifying
+        if _identifies(name, options)
         or any(LEADING_ZERO.fullmatch(row[place]) for row in body if place < len(row))
     ]

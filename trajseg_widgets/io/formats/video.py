@@ -28,20 +28,41 @@ CAVIAR_LABELS = ("movement", "role", "context", "situation")
 
 def looks_like_mot(path: Path) -> bool:
     """Whether a file starts as MOT text does: no header, and a frame, an id and a box."""
-    cells = [cell.strip('" ') for cell in re.split(_SEPARATOR, _first_line(path).rstrip(",; "))]
-    return len(cells) in (9, 10) and all(map(looks_like_number, cells))
+    titles, first_line = _start(path)
+    size = len(_cells(first_line))
+    is_header = (len(_cells(title, _separator(first_line))) >= size - 1 for title in titles)
+    return size in (9, 10) and not any(is_header)
 
 
-def _first_line(path: Path) -> str:
+def _cells(line: str, separator: str = _SEPARATOR) -> list[str]:
+    return [cell.strip('" ') for cell in re.split(separator, line.strip(",; \t"))]
+
+
+def _separator(line: str) -> str:
+    return mark.group()[0] if (mark := re.search(_SEPARATOR, line.strip())) else ","
+
+
+def _start(path: Path) -> tuple[list[str], str]:
+    """Any lines of title, and the first line of numbers."""
     with path.open(encoding="utf-8-sig", errors="replace") as file:
-        return file.read(1000).lstrip().partition("\n")[0]
+        lines = file.read(4000).split("\n")
+    for number, line in enumerate(lines):
+        if len(cells := _cells(line)) > 1 and all(map(looks_like_number, cells)):
+            return lines[:number], line
+    return [], ""
 
 
 def load_mot(path: Path, options: ReadOptions) -> Table:
     """Read MOT boxes, which are given by their top left corner, as their centres."""
-    first_mark = re.search(_SEPARATOR, _first_line(path))
-    separator = options.get("separator") or (first_mark.group()[0] if first_mark else ",")
-    frame = pd.read_csv(path, sep=separator, header=None, skipinitialspace=True)
+    titles, first_line = _start(path)
+    separator = options.get("separator") or _separator(first_line)
+    # A line with several numbers is no title but a damaged row, which must be counted.
+    skipped = [
+        row
+        for row, line in enumerate(titles)
+        if sum(map(looks_like_number, _cells(line, re.escape(separator)))) < 4
+    ]
+    frame = pd.read_csv(path, sep=separator, header=None, skiprows=skipped, skipinitialspace=True)
     if frame.iloc[:, -1].isna().all():
         frame = frame.iloc[:, :-1]
     extras = MOT_EXTRAS.get(frame.shape[1] - len(MOT_BOX))

@@ -8,10 +8,11 @@ from ..options import ReadOptions
 from ..questions import ReaderQuestion
 from ..table import Table
 from .header import (
-    MISSING_CELLS,
     ROWS_SEARCHED,
     find_header,
+    missing_cells,
     text_columns,
+    with_names_settled,
 )
 
 
@@ -35,9 +36,10 @@ def load_workbook(path: Path, options: ReadOptions) -> Table:
             sheet,
             skiprows=header.row,
             dtype=dict.fromkeys(text_columns(heads[sheet], header, options), "str"),
-            na_values=MISSING_CELLS,
+            na_values=missing_cells(heads[sheet][header.row], options),
+            keep_default_na=False,
         )
-    return Table(frame)
+    return Table(with_names_settled(frame, options))
 
 
 def _head(book: pd.ExcelFile, sheet: str) -> list[list[str]]:

@@ -11,8 +11,9 @@ import traitlets
 
 from ...checks import check_positive
 from ...display.sampling import sampling_intervals
-from ...io import Tracks, write_table
+from ...io import Settings, Tracks, write_table
 from ...io.formats.load import SUFFIXES
+from ...io.settings import is_settings_file
 from ...trajectory import Duration, Trajectory, parse_duration
 from ...trajectory.units import format_quantity
 from ..view import Source
@@ -24,15 +25,18 @@ class DataPanel(FilePanel, bundle="data"):
     """Uploads and reads a file. Read, set or `observe` its `tracks` and `max_gap`.
 
     `max_gap` is None for each track's own, and is not applied to `tracks`. While a file waits
-    for an answer or can't be read, `tracks` stay as they were.
+    for an answer or can't be read, `tracks` stay as they were. An uploaded settings file goes to
+    `settings`, whose observers hear of every upload.
     """
 
     tracks = traitlets.Instance("collections.abc.Mapping", allow_none=True)
     max_gap = traitlets.Any(None, allow_none=True)
+    settings = traitlets.Instance(Settings, allow_none=True)
 
     _upload = traitlets.Dict(
         {"accept": ",".join([*SUFFIXES, ".gz", ".zip"]), "pieceBytes": PIECE_BYTES}
     ).tag(sync=True)
+    _notice = traitlets.Unicode().tag(sync=True)
     _form = traitlets.Any().tag(sync=True)
     _account = traitlets.Any().tag(sync=True)
     _intervals = traitlets.Any().tag(sync=True)
@@ -80,8 +84,22 @@ class DataPanel(FilePanel, bundle="data"):
         )
 
     def _on_upload(self, message: Message, piece: memoryview | bytes = b"") -> None:
-        if path := self._receive(message, piece):
+        self._notice = ""
+        path = self._receive(message, piece)
+        if path and is_settings_file(path):
+            self._take_settings(Settings.load(path))
+            self._notice = f"Loaded the settings in {path.name}."
+            path = None
+        self._reply(message)
+        if path:
             self._start(path, path.name)
+
+    def _take_settings(self, settings: Settings) -> None:
+        if settings != self.settings:
+            self.settings = settings
+        else:  # Loading the same file again undoes the edits made since.
+            change = {"name": "settings", "old": settings, "new": settings, "type": "change"}
+            self.notify_change(traitlets.Bunch(change, owner=self))
 
     def _on_answer(self, message: Message) -> None:
         self._answers[message["argument"]] = message["value"]

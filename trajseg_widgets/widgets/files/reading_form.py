@@ -9,6 +9,7 @@ from ...io import ReaderQuestion, Tracks
 from ...io.formats.load import load
 from ...io.options import ReadOptions, checked_options
 from ...io.positions import DEGREES_OR_PLANE
+from ...io.questions import listing
 from ...io.read import tracks_of
 from ...io.time_zones import LIKELY_ZONES
 from ...trajectory import Trajectory
@@ -82,6 +83,11 @@ def form_payload(attempt: Attempt, answers: Mapping[str, Any]) -> dict[str, Any]
                 [None, f"{found[argument]} (automatic)" if argument in found else "automatic"],
                 *([[False, NO_COLUMN[argument]]] if argument in NO_COLUMN else []),
                 *([name, name] for name in attempt.columns),
+                *(
+                    [parts, _worded(parts)]
+                    for parts in [answers.get(argument)]
+                    if isinstance(parts, list)
+                ),
             ],
         }
         for argument, label in COLUMN_LABELS.items()
@@ -115,7 +121,7 @@ def _question_payload(question: ReaderQuestion) -> dict[str, Any]:
         "answers": [
             {"value": value, "text": meaning, "detail": ""}
             if isinstance(value, bool)
-            else {"value": value, "text": str(value), "detail": meaning}
+            else {"value": value, "text": _worded(value), "detail": meaning}
             for value, meaning in question.candidates.items()
         ],
         "typed": TYPED[argument][2] if argument in TYPED else "",
@@ -123,6 +129,8 @@ def _question_payload(question: ReaderQuestion) -> dict[str, Any]:
 
 
 def _worded(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return listing(value)
     return ("no", "yes")[value] if isinstance(value, bool) else str(value)
 
 

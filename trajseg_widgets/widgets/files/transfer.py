@@ -102,5 +102,4 @@ class FilePanel(CustomView):
         with self._incoming[message["transfer"]].open("ab") as file:
             file.write(piece)
             is_whole = file.tell() >= message["size"]
-        self._reply(message)
         return self._incoming.pop(message["transfer"]) if is_whole else None
