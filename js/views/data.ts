@@ -76,10 +76,11 @@ export default defineView<State>(({ model, el, signal, watch }) => {
   const [status, gapStatus] = [new Status(), new Status()];
   const fail = (error: Error) => status.fail(error);
   const { accept, pieceBytes } = model.get("_upload");
+  const showActivity = () => (model.get("_activity") ? status.busy("Working…") : status.rest());
   const upload = (file: File) =>
     transfers
       .upload(file, pieceBytes, (share) => status.busy(`Uploading ${file.name}…`, share))
-      .catch(fail);
+      .then(showActivity, fail);
   const setGap = (text: string) =>
     transfers.ask({ type: "gap", text }).then(
       () => gapStatus.rest(),
@@ -117,7 +118,7 @@ export default defineView<State>(({ model, el, signal, watch }) => {
     notice.hidden = !notice.textContent;
   });
 
-  watch(["_activity"], () => (model.get("_activity") ? status.busy("Working…") : status.rest()));
+  watch(["_activity"], showActivity);
 
   watch(["_form"], () => {
     const content = model.get("_form");

@@ -126,6 +126,7 @@ def test_settings_and_a_pair_of_time_columns_by_mouse(notebook, herd_file):
         upload(page, saved)
         notebook.until(f"len(heard) == {count} and heard[-1].new == settings")
     expect(output).to_contain_text("Loaded the settings in mine.json")
+    expect(output.get_by_text("Uploading")).to_be_hidden()
     notebook.screenshot("data-settings")
     saved.write_text(saved.read_text()[:-9])
     upload(page, saved)
