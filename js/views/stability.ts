@@ -22,6 +22,7 @@ interface State {
   _most_stable: number | null;
   _has_lines: boolean;
   _note: string;
+  _failure: string;
 }
 
 const SHADED = 6;
@@ -33,7 +34,8 @@ export default defineView<State>(({ model, el, signal, watch }) => {
   const lines = button("Lines", () => save(model, { show_lines: !model.get("show_lines") }));
   lines.title = "Each number of segments is a line; the lowest line wins";
   const stablest = button("Most stable", () => save(model, { value: model.get("_most_stable") }));
-  const plot = html("div", { class: "ts-plot", "aria-label": "Stability diagram" });
+  const failure = html("div", { class: "ts-help" });
+  const plot = html("div", { class: "ts-plot", "aria-label": "Stability diagram" }, failure);
   plot.style.cursor = "ew-resize";
   el.classList.add("ts-overlay", "ts-stability");
   el.append(
@@ -117,10 +119,11 @@ export default defineView<State>(({ model, el, signal, watch }) => {
   onKeys(plot, { ArrowLeft: nudge(-KEY_STEP), ArrowRight: nudge(KEY_STEP) });
 
   watch(["value", "_unit", "_frame", "_plateaus", "_impossible"], surface.redraw);
-  watch(["show_lines", "_has_lines", "_most_stable", "_note"], () => {
+  watch(["show_lines", "_has_lines", "_most_stable", "_note", "_failure"], () => {
     lines.hidden = !model.get("_has_lines");
     lines.setAttribute("aria-pressed", String(model.get("show_lines")));
     stablest.disabled = model.get("_most_stable") === null;
-    note.textContent = note.title = model.get("_note");
+    note.textContent = model.get("_note");
+    failure.textContent = model.get("_failure");
   });
 });

@@ -11,7 +11,8 @@ from ipywidgets.widgets.widget import _instances
 
 import trajseg_widgets as ts
 from trajseg_widgets.criteria import AngularRange, Disk, MinDuration, Range
-from trajseg_widgets.widgets import Link, Timeline
+from trajseg_widgets.display.presets import suggest_graph
+from trajseg_widgets.widgets import Link, SimilarityView, Timeline
 
 ANN = ts.datasets.simulate_goose(0).track
 BEA = ts.datasets.simulate_goose(1).track
@@ -89,6 +90,59 @@ def test_suggested_values_follow_the_track_until_they_are_changed():
     explorer.individual = "goose"
     assert explorer.graph == ts.StateGraph.of(Range("speed", 2))
     explorer.close()
+
+
+def test_own_rules_outlast_a_preset_and_stay_away_from_other_units():
+    walker = next(iter(ts.datasets.simulate_lobby().values()))
+    explorer = ts.explore({"goose": ANN, "walker": walker}, STOPS)
+    explorer.individual = "walker"
+    assert explorer.graph == suggest_graph(walker)
+    explorer.individual = "goose"
+    explorer.criteria.preset.value = "Your own rules"
+    assert explorer.graph == ts.StateGraph.of(STOPS)
+    explorer.close()
+
+
+def test_a_preset_chosen_in_the_editor_follows_the_track_too():
+    fisher = ts.datasets.simulate_fisher().track
+    explorer = ts.explore({"goose": ANN, "fisher": fisher}, STOPS)
+    editor = explorer.panels.show("State graph")
+    editor.graph = suggest_graph(ANN)
+    explorer.individual = "fisher"
+    editor.undo()
+    assert explorer.graph == editor.graph == suggest_graph(fisher) != suggest_graph(ANN)
+    explorer.close()
+
+
+def test_the_brownian_tab_takes_the_criteria_as_they_now_are(explorer):
+    explorer.tab = "dbbmm"
+    explorer.brownian._kind.value = "Any state in Criteria"
+    explorer.tab = "criteria"
+    explorer.graph = STOPS
+    explorer.tab = "dbbmm"
+    assert explorer.brownian.criterion == STOPS
+
+
+def test_pins_outlast_a_new_gap_and_a_failure_is_never_pinned(explorer):
+    explorer.pin()
+    explorer.max_gap = "5h"
+    explorer.graph = Disk(10)
+    with pytest.raises(ts.NoSegmentation):
+        explorer.pin()
+    assert list(explorer.pinned) == ["Pin A"]
+
+
+def test_the_code_panel_makes_no_second_similarity_view(explorer):
+    explorer.drawers.show("Show as Python")
+    explorer.tab = "similarity"
+    assert [view for view in explorer.children if isinstance(view, SimilarityView)] == [
+        explorer.similarity
+    ]
+
+
+def test_uploaded_settings_go_on_screen(explorer):
+    explorer.drawers.show("Data").settings = ts.Settings(dbbmm={"n_segments": 3})
+    assert len(explorer.segmentation) == 3
 
 
 def test_the_diagram_holds_the_count_on_screen(explorer):

@@ -116,7 +116,9 @@ def _draw_segments(ax: Axes, sheet: _Sheet, result: Segmentation, band: Band) ->
         # A disk too small to see still tells that the animal stopped here.
         tiny = across < np.ptp(fixes, axis=0).max() / 40
         size = np.clip(900 / len(owners), 4, 70)
-        ax.scatter(*centres[tiny].T, size, colours[owners[tiny]], linewidths=0, zorder=2)
+        ax.scatter(
+            centres[tiny, 0], centres[tiny, 1], size, colours[owners[tiny]], linewidths=0, zorder=2
+        )
         ax.update_datalim(np.vstack([centres - across[:, None] / 2, centres + across[:, None] / 2]))
     marks: dict[str, tuple[Ints, dict[str, Any]]] = {
         "breakpoint": (ends, {"marker": "o", "markerfacecolor": "white"}),

@@ -12,7 +12,7 @@ from ..arrays import Floats
 from .ticks import Ticks
 from .view import Linked, Overlay, Source
 
-MARGIN = {"left": 66, "right": 18, "top": 8, "bottom": 36}
+MARGIN = {"left": 66, "right": 24, "top": 8, "bottom": 36}
 # The overlay's rows above and below the plot, as js/lib/chart.css has them.
 CONTROLS_HEIGHT, HELP_HEIGHT = 30, 18
 
@@ -54,10 +54,9 @@ class Chart(Linked, ipywidgets.VBox):
             fig_margin=MARGIN,
             padding_y=0,
             display_toolbar=False,
-            layout={"visibility": "hidden"},
         )
         self.children = [self.figure, overlay(host=self.model_id)]
-        self.add_class("trajseg").add_class("ts-chart")
+        self.add_class("trajseg").add_class("ts-chart").add_class("ts-empty")
 
     def _add_line(self, colour: str, width: float) -> bqplot.Lines:
         line = bqplot.Lines(scales=self._scales, colors=[colour], stroke_width=width)
@@ -79,7 +78,7 @@ class Chart(Linked, ipywidgets.VBox):
         layout, top = self.figure.layout, CONTROLS_HEIGHT + headroom - MARGIN["top"]
         with layout.hold_sync():
             layout.top, layout.height = f"{top}px", f"calc(100% - {top + HELP_HEIGHT}px)"
-            layout.visibility = "visible"
+        self.remove_class("ts-empty")
         margin, limits = MARGIN | {"top": headroom}, {"x": [x.low, x.high], "y": [y.low, y.high]}
         self._frame = {"margin": margin, "xLog": x.log_scale, "yLog": y.log_scale} | limits
 
@@ -88,5 +87,5 @@ class Chart(Linked, ipywidgets.VBox):
             line.x, line.y = self._axes[0].place(x), self._axes[1].place(y)
 
     def _clear(self) -> None:
-        self.figure.layout.visibility = "hidden"
+        self.add_class("ts-empty")
         self._frame = None

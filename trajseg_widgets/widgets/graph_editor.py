@@ -79,6 +79,11 @@ class GraphEditor(CustomView, bundle="graph"):
         self._history.redo()
         self._publish()
 
+    def clear_history(self) -> None:
+        """Leave nothing to undo or redo."""
+        self._history = History(self._history.current)
+        self._show()
+
     def _take_track(self) -> None:
         self._presets = {name: preset(self.link.track) for name, preset in PRESETS.items()}
         self._show()

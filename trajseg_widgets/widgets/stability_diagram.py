@@ -44,6 +44,7 @@ class StabilityDiagram(Chart):
     _impossible = traitlets.Any(()).tag(sync=True)
     _most_stable = traitlets.Any().tag(sync=True)
     _has_lines = traitlets.Bool().tag(sync=True)
+    _failure = traitlets.Unicode().tag(sync=True)
 
     def __init__(
         self,
@@ -56,7 +57,6 @@ class StabilityDiagram(Chart):
         self._lines, self._steps = self._add_line(GREY, 0.8), self._add_line(BLUE, 2)
         self._filler = self.worker(self._report)
         self._solver = self.worker()
-        self._failure = ""
         self.observe(self._draw, ["curve", "unit", "show_lines"])
         if solve is not None:
             self.observe(lambda change: self._solve(solve, change.new), "value")
@@ -132,7 +132,7 @@ class StabilityDiagram(Chart):
         return self.curve
 
     def _report(self, activity: str) -> None:
-        self._note = "filling in…" if activity else self._failure
+        self._note = "filling in…" if activity else ""
 
     def _solve(self, solve: Callable[[float], Segmentation], value: float | None) -> None:
         if value is not None:

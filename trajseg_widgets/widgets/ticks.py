@@ -38,7 +38,13 @@ def number_ticks(low: float, high: float, most: int, log_scale: bool = False) ->
         rough = (high - low) / most
         step = next(s for s in round_values(rough, 2 * rough) if s >= rough and f"{s:e}"[0] != "3")
         values = step * np.arange(math.ceil(low / step), math.floor(high / step) + 1)
-    return {value: f"{value + 0:,.10g}" for value in values.tolist() if low <= value <= high}
+    return {value: _tick_text(value) for value in values.tolist() if low <= value <= high}
+
+
+def _tick_text(value: float) -> str:
+    """The value in full, or with an exponent where that is long and this is shorter."""
+    full, short = f"{value + 0:,.10g}", np.format_float_scientific(value, 9, trim="-", exp_digits=1)
+    return min(full, short.replace("+", ""), key=len) if len(full) > 6 else full
 
 
 def time_ticks(track: Trajectory, start: float, end: float, most: int = 8) -> tuple[Ticks, str]:

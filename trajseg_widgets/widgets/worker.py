@@ -22,14 +22,14 @@ MOST_THREADS = 2
 LONG_JOB = 0.25
 
 # One lock for all workers: a delivery may set traits whose observers submit to another worker.
-_turn = threading.Condition()
+turn = threading.Condition()
 
 
 class TakingTurns(ipywidgets.Widget):
     """A widget whose changes from the browser are never mixed up with a worker's delivery."""
 
     def set_state(self, sync_data: Any) -> None:
-        with _turn:
+        with turn:
             super().set_state(sync_data)
 
 
@@ -72,7 +72,7 @@ class Worker:
         fail: Callable[[Exception], None],
     ) -> None:
         """Deliver ever better results, and stop asking for more once there is a newer request."""
-        with _turn:
+        with turn:
             self._waiting = _Request(produce, deliver, fail)
             self._report(self.WORKING)
             if self._threads < MOST_THREADS:
@@ -81,15 +81,15 @@ class Worker:
 
     def cancel(self) -> None:
         """Deliver nothing more of what was asked so far."""
-        with _turn:
+        with turn:
             self._waiting = self._running = None
             self._report("")
-            _turn.notify_all()
+            turn.notify_all()
 
     def wait(self) -> None:
         """Block until the newest request is delivered. An observer of a delivery needn't wait."""
-        with _turn:
-            _turn.wait_for(lambda: self._delivering or not (self._waiting or self._running))
+        with turn:
+            turn.wait_for(lambda: self._delivering or not (self._waiting or self._running))
 
     def _serve(self) -> None:
         announce_compiling.set(lambda: self._report(COMPILING))
@@ -98,22 +98,22 @@ class Worker:
                 self._run(request)
             except Exception:
                 logging.getLogger(__name__).exception("A widget could not show its result.")
-            with _turn:
+            with turn:
                 if self._running is request:
                     self._running = None
                 if self._running is None and self._waiting is None:
                     self._report("")
-                _turn.notify_all()
+                turn.notify_all()
             if time.monotonic() - request.started > LONG_JOB:
                 release_freed_memory()
 
     def _take(self) -> _Request | None:
-        with _turn:
+        with turn:
             while self._waiting and self._running:
                 remaining = self._running.started + PATIENCE - time.monotonic()
                 if remaining <= 0:
                     break
-                _turn.wait(remaining)
+                turn.wait(remaining)
             request, self._waiting = self._waiting, None
             if request is None:
                 self._threads -= 1
@@ -131,7 +131,7 @@ class Worker:
 
     def _hand_over(self, request: _Request, receive: Callable[[Any], None], outcome: Any) -> bool:
         """Pass on an outcome unless its request was dropped. Return whether more is wanted."""
-        with _turn:
+        with turn:
             if self._running is not request:
                 return False
             self._delivering = True

@@ -109,7 +109,7 @@ export class Layers {
     }
     if (segments) marks.outliers(segments.outliers);
     marks.breakpoints(preview ? Array.from(preview) : (segments?.breakpoints ?? []));
-    marks.names();
+    if (!problem) marks.names();
     surface.canvas.dataset.segments = String(segments?.colours.length ?? "");
   }
 

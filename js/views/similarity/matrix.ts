@@ -66,6 +66,14 @@ export function matrixPanel(shared: Shared): HTMLElement {
     context.strokeStyle = theme.paper;
     for (const block of blocks) context.strokeRect(...block);
 
+    const cell = x(1) - x(0);
+    [context.fillStyle, context.textAlign, context.textBaseline] = ["#000", "center", "middle"];
+    order.forEach((track, place) => {
+      const name = shared.results?.scene.names[track] ?? "";
+      const fits = cell > 14 && context.measureText(name).width < 1.3 * cell;
+      if (fits) context.fillText(name, x(place + 0.5), y(place + 0.5), cell - 2);
+    });
+
     context.fillStyle = "#fff6";
     shared.lit.forEach((track, axis) => {
       const [left, top, width, height] = box(order.indexOf(track), order.indexOf(track), 1, 0.5);

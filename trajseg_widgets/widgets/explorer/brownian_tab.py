@@ -87,6 +87,7 @@ class BrownianTab(MethodTab):
 
     def start(self) -> None:
         """Take up the link's track."""
+        self._take_kind()
         self.update(afresh=True)
 
     def stop(self) -> None:
@@ -99,7 +100,7 @@ class BrownianTab(MethodTab):
             self._prepared = None
         named = self.penalty if self.penalty in CHOICES.values() else OWN
         self._choice.value = named if self.n_segments is None else FIXED
-        if self.criterion is not self._chosen_criterion:
+        if self.criterion != self._chosen_criterion:
             self._chosen_criterion = self.criterion
             self._kind.value = {"auto": THREE_BRIDGES, None: NO_CRITERION}.get(
                 self.criterion, OWN_CRITERION
@@ -119,13 +120,10 @@ class BrownianTab(MethodTab):
             elif isinstance(self.penalty, str):
                 self.penalty = plain(significant(self._penalty_shown(), 3))
 
-    def _take_kind(self, change: Any) -> None:
-        if change.new != OWN_CRITERION:
-            self._set_criterion(self._criteria[change.new]())
-
-    def _set_criterion(self, criterion: Any) -> None:
-        self._chosen_criterion = criterion
-        self.criterion = criterion
+    def _take_kind(self, change: Any = None) -> None:
+        if self._kind.value != OWN_CRITERION:
+            self._chosen_criterion = self._criteria[self._kind.value]()
+            self.criterion = self._chosen_criterion
 
     def _solver_for(self, track: Trajectory) -> Callable[[], DbbmmSolver]:
         """The bridges are prepared in the background, by whichever job needs them first."""
@@ -168,7 +166,7 @@ class BrownianTab(MethodTab):
     def move(self, key: str, value: float) -> None:
         if key in self._tunables:
             (state,) = self._tunables[key].graph_with(value).states.values()
-            self._set_criterion(state.criterion)
+            self.criterion = state.criterion
         else:
             check_non_negative(key, value)
             setattr(self, key, round(value) if key == "n_segments" else plain(value))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from html import escape
+from pathlib import Path
 
 import ipywidgets
 
@@ -18,6 +19,8 @@ def track_source(tracks: Mapping[str, Trajectory], individual: str, code: str) -
     if isinstance(tracks, Tracks) and tracks.source is not None:
         arguments = "".join(f", {name}={value!r}" for name, value in tracks.arguments.items())
         origin = f"tracks = ts.read_tracks({tracks.source!r}{arguments})"
+        if not Path(tracks.source).exists():
+            origin = f"# Put the uploaded file beside this code.\n{origin}"
     else:
         origin = "tracks = explorer.tracks  # from `explorer = ts.explore(...)`"
     lines = [line for line in code.splitlines() if line]

@@ -22,11 +22,12 @@ class Comparison(Linked, ipywidgets.HTML):
         super().__init__(link)
         self._worker = self.worker()
         self.add_class("ts-comparison")
-        self.follow(self._refresh, "segmentation")
+        self.follow(self._refresh, "segmentation", "problem")
         self.observe(lambda _: self._refresh(), "pinned")
 
     def _refresh(self) -> None:
-        current = {"On screen": self.link.segmentation} if self.link.segmentation else {}
+        result = None if self.link.problem else self.link.segmentation
+        current = {"On screen": result} if result else {}
         pair = dict(list((self.pinned | current).items())[:2])
         if len(pair) < 2:
             self._worker.cancel()

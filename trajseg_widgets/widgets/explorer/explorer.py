@@ -14,6 +14,7 @@ from ...segmentation import Segmentation
 from ...trajectory import Trajectory
 from ...trajectory.units import format_quantity
 from ..view import Linked
+from ..worker import turn
 from .code import CodePanel, track_source
 from .controls import Drawers, Stylesheet, Text, box, button, set_visible
 from .workbench import Workbench
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 TABS = {"Criteria": "criteria", "Brownian bridge": "dbbmm", "Similarity": "similarity"}
 DATA, EXPORT, CODE = "Data", "Export", "Show as Python"
+SIMILARITY_CHOICES = ("metric", "query", "compare", "pair", "pair_metric", "n_clusters")
 
 
 class Explorer(Linked, ipywidgets.VBox):
@@ -57,10 +59,12 @@ class Explorer(Linked, ipywidgets.VBox):
                 CODE: lambda: CodePanel(self.link, self.to_python),
             }
         )
-        pin = button("Pin", self.pin, "Keep this segmentation, to compare another with it")
+        self._pin = button(
+            "Pin", self._pin_what_is_shown, "Keep this segmentation, to compare another with it"
+        )
         tabs = ipywidgets.ToggleButtons(options=TABS).add_class("ts-tabs").add_class("ts-methods")
         header = box(
-            "ts-header", self._picker, self._facts, pin, self._unpin, *self.drawers.buttons
+            "ts-header", self._picker, self._facts, self._pin, self._unpin, *self.drawers.buttons
         )
         self.children = [Stylesheet(), header, self.drawers, tabs, bench]
         self.add_class("trajseg").add_class("ts-explorer").add_class("mathjax_ignore")
@@ -68,6 +72,7 @@ class Explorer(Linked, ipywidgets.VBox):
         traitlets.dlink((bench, "pinned"), (self._unpin.layout, "display"), _display_if)
         self._picker.observe(self._take_picked, "value")
         self.follow(self._describe_track, "track")
+        self.follow(self._allow_pinning, "problem")
 
     @property
     def track(self) -> Trajectory | None:
@@ -100,19 +105,19 @@ class Explorer(Linked, ipywidgets.VBox):
 
     def pin(self) -> None:
         """Keep the present segmentation in the timeline, and compare the next with it."""
-        self._bench.tab.wait()
-        self._bench.pin()
+        self._bench.pin(self.segmentation)
 
     @property
     def similarity(self) -> "SimilarityView":
         """The Similarity tab's view, which is made when it is first needed."""
-        if self._similarity is None:
-            self._similarity = widgets.SimilarityView(self._gapped, self.link)
-            self._similarity.metric = self._metric or self._similarity.metric
-            self._similarity.observe(self._refresh_drawers, ["metric", "query", "compare", "pair"])
-            set_visible(self._similarity, self.tab == "similarity")
-            self.children = [*self.children, self._similarity]
-        return self._similarity
+        with turn:  # The code panel may ask for it from a worker.
+            if self._similarity is None:
+                self._similarity = view = widgets.SimilarityView(self._gapped, self.link)
+                view.metric = self._metric or view.metric
+                view.observe(self._refresh_drawers, SIMILARITY_CHOICES)
+                set_visible(view, self.tab == "similarity")
+                self.children = [*self.children, view]
+            return self._similarity
 
     @property
     def settings(self) -> Settings:
@@ -194,6 +199,15 @@ class Explorer(Linked, ipywidgets.VBox):
         set_visible(self._bench, not is_similarity)
         if self._gapped and (is_similarity or self._similarity is not None):
             set_visible(self.similarity, is_similarity)
+        self._allow_pinning()
+        self._refresh_drawers()
+
+    def _pin_what_is_shown(self) -> None:
+        if self.link.segmentation is not None and not self.link.problem:
+            self._bench.pin(self.link.segmentation)
+
+    def _allow_pinning(self) -> None:
+        self._pin.disabled = self.tab == "similarity" or bool(self.link.problem)
 
     def figures(self) -> dict[str, Callable[[], "Figure"]]:
         """What is on screen, by name, as functions that draw it for print."""
@@ -205,6 +219,7 @@ class Explorer(Linked, ipywidgets.VBox):
         panel = widgets.DataPanel(self.link, tracks=self.tracks, max_gap=self.max_gap)
         for name in ("max_gap", "tracks"):
             traitlets.link((panel, name), (self, name))
+        panel.observe(lambda change: setattr(self, "settings", change.new), "settings")
         return panel
 
     def _make_export_panel(self) -> ipywidgets.DOMWidget:
@@ -212,8 +227,7 @@ class Explorer(Linked, ipywidgets.VBox):
             self.link, lambda: self.tracks, lambda: self.settings, self.figures
         )
 
-    @traitlets.observe("tab")
-    def _refresh_drawers(self, change: Any) -> None:
+    def _refresh_drawers(self, change: Any = None) -> None:
         for panel in self.drawers.made.values():
             panel.refresh()
 

@@ -100,9 +100,7 @@ def _by_name(tracks: Iterable[Trajectory]) -> Mapping[str, Trajectory]:
 
 
 def _examples() -> Mapping[str, Trajectory]:
-    simulations = {
-        "simulated goose 1": datasets.simulate_goose(0),
-        "simulated goose 2": datasets.simulate_goose(1),
-        "simulated fisher": datasets.simulate_fisher(),
-    }
-    return {name: replace(each.track, name=name) for name, each in simulations.items()}
+    geese = (datasets.simulate_goose(seed).track for seed in range(4))
+    return _by_name(
+        replace(each, name=f"{each.name} {place}") for place, each in enumerate(geese, 1)
+    )

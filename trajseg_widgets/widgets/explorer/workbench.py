@@ -9,6 +9,7 @@ import traitlets
 
 from ... import plots, widgets
 from ...criteria import StateGraph
+from ...segmentation import Segmentation
 from ...trajectory import Trajectory
 from ..link import Link
 from ..memory import release_freed_memory
@@ -70,12 +71,11 @@ class Workbench(Linked, ipywidgets.Box):
         self.criteria.suit_track()
         return self.criteria.graph
 
-    def pin(self) -> None:
-        """Keep the segmentation on screen. A third pin takes the place of the oldest."""
-        if self.link.segmentation is not None:
-            kept = [*self.pinned.values(), self.link.segmentation][-len(PIN_TITLES) :]
-            self.pinned = dict(zip(PIN_TITLES, kept, strict=False))
-            self.panels.show(COMPARE)
+    def pin(self, result: Segmentation) -> None:
+        """Keep a segmentation to compare with. A third pin takes the place of the oldest."""
+        kept = [*self.pinned.values(), result][-len(PIN_TITLES) :]
+        self.pinned = dict(zip(PIN_TITLES, kept, strict=False))
+        self.panels.show(COMPARE)
 
     def figures(self) -> dict[str, Callable[[], "Figure"]]:
         """What is on screen, as functions that draw it for print."""
@@ -106,7 +106,9 @@ class Workbench(Linked, ipywidgets.Box):
             self.link.track = track
 
     def _start_track(self, change: Any) -> None:
-        self.pinned = {}
+        # Another gap makes another track of the same fixes, which the pins still fit.
+        if change.old is None or change.new is None or change.old.x is not change.new.x:
+            self.pinned = {}
         self.tab.stop()
         self.tab.start()
 
@@ -138,8 +140,7 @@ class Workbench(Linked, ipywidgets.Box):
 
     def _make_editor(self) -> ipywidgets.DOMWidget:
         editor = widgets.GraphEditor(self.current_graph(), self.link, solve=False)
-        self.criteria.observe(lambda change: setattr(editor, "graph", change.new), "graph")
-        editor.observe(lambda change: setattr(self.criteria, "graph", change.new), "graph")
+        self.criteria.connect_editor(editor)
         return editor
 
     def _make_comparison(self) -> Comparison:

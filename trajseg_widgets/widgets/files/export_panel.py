@@ -125,7 +125,7 @@ class ExportPanel(FilePanel, bundle="export"):
         ]
         with self.hold_sync():
             self._offers = {
-                "individual": track.name,
+                "individual": self._name_of(track),
                 "individuals": len(self._get_tracks()),
                 "hasResult": result is not None and not self.link.problem,
                 "rows": rows,
@@ -181,7 +181,12 @@ class ExportPanel(FilePanel, bundle="export"):
         result = self.link.segmentation
         if result is None or self.link.problem:
             raise ValueError("These settings give this individual no segmentation to save.")
-        return Study({result.track.name: result})
+        return Study({self._name_of(result.track): result})
+
+    def _name_of(self, track: Trajectory) -> str:
+        """Its key among the tracks. Setting a gap makes another track of the same fixes."""
+        tracks = self._get_tracks().items()
+        return next((name for name, known in tracks if known.x is track.x), track.name)
 
 
 def _file_name(*words: str, suffix: str) -> str:
