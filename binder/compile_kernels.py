@@ -34,3 +34,4 @@ a, b = ts.datasets.pattern_pairs()["crossing"]
 for metric in "hmm_mixed", "aligned", "area":
     print(metric, ts.distance(a, b, metric))
 similarity.explain_distance(a, b).a.to_dataframe()
+ts.distance(a, a[:9])  # Tracks of unlike size share a blur.

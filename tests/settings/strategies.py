@@ -12,6 +12,7 @@ from trajseg_widgets.similarity import Metric
 names = st.sampled_from(["stop", 'Kölzsch\'s "geese"', "a\nb", "'); 1/0; ('", "\\", "infinity"])
 sizes = st.floats(0, 10) | st.integers(0, 10)
 durations = sizes | st.sampled_from(["3s", "2min", pd.Timedelta(seconds=4)])
+bounds = st.floats(0, math.tau) | st.integers(0, 6)
 attributes = st.sampled_from(["speed", "turning_angle"])
 options = {
     "ends": st.sampled_from([None, "both", "neither"]),
@@ -20,7 +21,8 @@ options = {
 }
 clauses = st.one_of(
     st.builds(c.Disk, sizes, directions=st.sampled_from([None, 8])),
-    *(st.builds(kind, attributes, sizes, **options) for kind in (c.Range, c.AtLeast, c.AtMost)),
+    st.builds(c.Range, attributes, sizes, **options),
+    *(st.builds(kind, attributes, bounds, **options) for kind in (c.AtLeast, c.AtMost)),
     st.builds(c.AngularRange, st.just("heading"), st.floats(0, math.tau), **options),
     *(st.builds(kind, durations) for kind in (c.MinDuration, c.MaxDuration)),
     *(st.builds(kind, sizes) for kind in (c.MinLength, c.MaxLength)),
