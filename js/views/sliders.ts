@@ -55,11 +55,21 @@ export default defineView<State>(({ model, el, watch }) => {
       "aria-label": label,
       oninput: slide,
     });
+    let typing = false;
+    const commit = () => {
+      typing = false;
+      if (Number.isNaN(field.valueAsNumber)) update();
+      else move(field.valueAsNumber);
+    };
     const field: HTMLInputElement = html("input", {
       type: "number",
       step: whole ? 1 : "any",
       "aria-label": `${label}, exactly`,
-      onchange: () => (Number.isNaN(field.valueAsNumber) ? update() : move(field.valueAsNumber)),
+      oninput: () => {
+        typing = true;
+      },
+      onchange: commit,
+      onblur: () => typing && commit(),
     });
     const name = html(
       "button",
@@ -70,7 +80,7 @@ export default defineView<State>(({ model, el, watch }) => {
       name.ariaPressed = String(model.get("_chosen") === key);
       const value = model.get("_values")[key];
       // An answer to an earlier move would pull the handle back from under the pointer.
-      if (value === undefined || model.get("_heard") < newestMove()) return;
+      if (value === undefined || typing || model.get("_heard") < newestMove()) return;
       field.valueAsNumber = Number(value.toPrecision(4));
       slider.ariaValueText = `${field.value} ${symbol}`;
       if (atHandle() !== field.valueAsNumber) slider.valueAsNumber = scale(value);

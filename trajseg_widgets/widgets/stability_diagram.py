@@ -132,7 +132,8 @@ class StabilityDiagram(Chart):
         return self.curve
 
     def _report(self, activity: str) -> None:
-        self._note = "filling in…" if activity else ""
+        is_rough = not getattr(self.curve, "finished", True)
+        self._note = "filling in…" if activity else "roughly" if is_rough else ""
 
     def _solve(self, solve: Callable[[float], Segmentation], value: float | None) -> None:
         if value is not None:
