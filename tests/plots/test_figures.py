@@ -52,3 +52,11 @@ def test_the_envelope_lies_under_every_line():
     envelope = next(line for line in lines if line.get_label() == "lower envelope")
     lowest = np.min([line.get_ydata() for line in lines[:8]], axis=0)
     np.testing.assert_allclose(envelope.get_ydata(), lowest)
+
+
+def test_a_long_segment_is_drawn_whole_although_in_pieces():
+    track = ts.Trajectory.from_xy(range(1001), np.zeros(1001), range(1001))
+    for source in (track, ts.segment(track, Range("speed", 1))):
+        pieces = ts.plots.plot_map(source).axes[0].collections[0].get_segments()
+        assert len(pieces) > 1
+        assert np.concatenate([piece[:-1, 0] for piece in pieces]).tolist() == list(range(1000))

@@ -1,6 +1,6 @@
 """The map as a static figure."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import pairwise
 from typing import Any
 
@@ -26,6 +26,7 @@ from .figure import GRID, INK, figure_and_axes, styled
 
 MOST_MARKS = 200
 NUMBERED_FIXES = 40
+PIECE_STEPS = 200
 # Past this many fixes the line is an image inside an SVG or PDF, to keep the file usable.
 MOST_VECTOR_FIXES = 200_000
 # In degrees. The outlines are too coarse for a closer view.
@@ -72,8 +73,7 @@ def plot_map(
         key = _draw_segments(ax, sheet, source, band)
     else:
         band, key = None, {}
-        line = np.insert(sheet.fixes, track.gaps + 1, np.nan, axis=0)
-        ax.plot(*line.T, color=GREY, linewidth=1, rasterized=len(track) > MOST_VECTOR_FIXES)
+        _draw_lines(ax, sheet.fixes, track.stretches, [GREY] * len(track.stretches))
     if len(track.gaps):
         steps = np.stack([sheet.fixes[track.gaps], sheet.fixes[track.gaps + 1]], axis=1)
         ax.add_collection(LineCollection(list(steps), colors=GREY, linewidths=0.8, linestyles="--"))
@@ -90,17 +90,29 @@ def plot_map(
     return figure
 
 
-def _draw_segments(ax: Axes, sheet: _Sheet, result: Segmentation, band: Band) -> dict[str, Line2D]:
-    """Draw the lines and marks, and return the marks' legend entries."""
-    fixes, ends, colours, key = sheet.fixes, result.breakpoints, segment_colours(band), {}
+def _draw_lines(
+    ax: Axes, fixes: Floats, ranges: Iterable[tuple[int, int]], colours: Iterable[Any]
+) -> None:
+    """Draw each range of fixes in its colour, in pieces: a long tangle overflows the renderer."""
+    pieces = [
+        (fixes[start : min(start + PIECE_STEPS, last) + 1], colour)
+        for (first, last), colour in zip(ranges, colours, strict=True)
+        for start in range(first, max(last, first + 1), PIECE_STEPS)
+    ]
     lines = LineCollection(
-        [fixes[first : last + 1] for first, last in pairwise(ends)],
-        colors=colours,
+        [points for points, _ in pieces],
+        colors=[colour for _, colour in pieces],
         linewidths=1.6 if len(fixes) < 2_000 else 0.7,
         capstyle="round",
         rasterized=len(fixes) > MOST_VECTOR_FIXES,
     )
     ax.add_collection(lines)
+
+
+def _draw_segments(ax: Axes, sheet: _Sheet, result: Segmentation, band: Band) -> dict[str, Line2D]:
+    """Draw the lines and marks, and return the marks' legend entries."""
+    fixes, ends, colours, key = sheet.fixes, result.breakpoints, segment_colours(band), {}
+    _draw_lines(ax, fixes, pairwise(ends.tolist()), colours)
     segments, x, y, radius = disks_of(result).T
     if len(segments):
         owners = segments.astype(np.int64)
