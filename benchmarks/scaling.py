@@ -15,7 +15,8 @@ SIZES = (1_000, 100_000, 1_000_000)
 USUAL_SHAPE = next(iter(SHAPES))
 # Quick work is repeated until it has taken about this long, and the best time counts.
 SECONDS_PER_TIMING = 0.25
-MOST_REPEATS = 7
+FEWEST_REPEATS, MOST_REPEATS = 2, 7
+SECONDS_TOO_LONG_TO_REPEAT = 2.5
 
 
 @dataclass(frozen=True)
@@ -69,8 +70,10 @@ def real_track() -> Trajectory | None:
 
 def _time(work: Work) -> float:
     first = best_time(work, 1)
-    repeats = min(MOST_REPEATS, int(SECONDS_PER_TIMING / (first + 1e-6)))
-    return min(first, best_time(work, repeats)) if repeats else first
+    if first > SECONDS_TOO_LONG_TO_REPEAT:
+        return first
+    repeats = min(max(int(SECONDS_PER_TIMING / (first + 1e-6)), FEWEST_REPEATS), MOST_REPEATS)
+    return min(first, best_time(work, repeats))
 
 
 def _timings(operation: Operation, shape: str, sizes: list[int]) -> Iterator[tuple[int, float]]:

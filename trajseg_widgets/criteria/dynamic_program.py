@@ -51,7 +51,7 @@ def compute_table(problem: Problem) -> Table:
         np.empty((states + 1, fixes, problem.steps.shape[2]), np.int64),
         np.empty((states + 1, fixes), np.int16),
     )
-    trees = np.zeros((states, 2 << (fixes - 1).bit_length()), np.int64)
+    trees = np.zeros((states, 2 << (fixes - 1).bit_length()), np.int32)
     recent = np.full((states, 3), NONE)  # Each state's latest block: first, last and best start.
     _fill_table(problem, table, trees, recent)
     return table
@@ -66,7 +66,7 @@ def _better_start(costs: Ints, state: int, a: int, b: int, prefer_longest: bool)
 
 
 @kernel(allocates=False)
-def _fill_table(problem: Problem, table: Table, trees: Ints, recent: Ints) -> None:
+def _fill_table(problem: Problem, table: Table, trees: Indices, recent: Ints) -> None:
     (offsets, firsts, lasts), prefers_longest, steps, fresh = problem
     starts, costs, previous = table
     outside, leaves, stretch_start = len(starts), trees.shape[1] // 2, 0

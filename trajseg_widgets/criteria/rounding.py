@@ -34,10 +34,11 @@ class Rounding(NamedTuple):
             return cls(0.0, track.time_slack, size)
         if attribute == "step_length":
             return cls(0.0, position_slack(track), size)
+        steps = np.arange(0, len(track) - 1, len(track) // SAMPLE_SIZE + 1)
         if attribute == "speed":
-            duration = _typical(track.attribute("step_duration"), 0.5) or math.inf
+            duration = _typical(track.time[steps + 1] - track.time[steps], 0.5) or math.inf
             return cls(track.time_slack / duration, position_slack(track) / duration, size)
-        length = _typical(track.attribute("step_length"), 0.5) or math.inf
+        length = _typical(np.hypot(*track.offsets(steps, steps + 1)), 0.5) or math.inf
         return cls(0.0, position_slack(track) / length, size)
 
     def at(self, value: float) -> float:

@@ -183,7 +183,7 @@ class Trajectory:
         """Positions of shape (n, 3): Earth-centred metres, or x, y and 0."""
         if self.is_geographic:
             return ground.to_cartesian(self.x, self.y)
-        return np.column_stack([self.x, self.y, np.zeros(len(self))])
+        return np.column_stack([self.x, self.y, np.broadcast_to(0.0, len(self))])
 
     def offsets(self, origins: Fixes, targets: Fixes) -> tuple[Floats, Floats]:
         """How far east and north, on the ground, each target fix lies from its origin fix."""
