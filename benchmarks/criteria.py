@@ -115,6 +115,7 @@ OPERATIONS = [
         "parameter_stability",
         lambda track: lambda: ts.parameter_stability(track, stop_detection, (10, 200)),
         largest=100_000,
+        near_linear=False,  # It solves more often where the count changes more often.
     ),
     Operation("MatrixView", _matrix_view),
     Operation("plot_matrix", _matrix_figure),

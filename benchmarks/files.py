@@ -167,8 +167,8 @@ def comparisons() -> list[Comparison]:
         Comparison(
             "Read a Movebank file of 10⁶ rows",
             "pandas.read_csv with its dates parsed",
-            best_time(lambda: ts.read_tracks(path)),
-            best_time(lambda: pd.read_csv(path, parse_dates=["timestamp"])),
+            best_time(lambda: ts.read_tracks(path), repeats=7),
+            best_time(lambda: pd.read_csv(path, parse_dates=["timestamp"]), repeats=7),
             goal=1 / 1.5,
         ),
         Comparison(

@@ -48,7 +48,9 @@ def screen_rows(
         individuals.codes < 0,
         _flagged(frame) & (not options.get("keep_outliers")),
     ]
-    reasons = np.select(faults, range(len(faults)), KEPT)
+    reasons = np.full(len(frame), KEPT, np.int8)
+    for place, fault in reversed(list(enumerate(faults))):
+        np.putmask(reasons, fault, place)
 
     rows = np.flatnonzero(reasons == KEPT)
     moments = times.values.to_numpy("M8[us]" if times.values.dtype.kind == "M" else None)

@@ -24,6 +24,8 @@ from .figure import MUTED, figure_and_axes, log_axis, styled
 
 # As shares of the axes' height.
 BAND_HEIGHT, BAND_PITCH = 0.06, 0.08
+# With more segments than this, each thin column takes the colour of the one at its middle.
+MOST_BOXES = 4_000
 
 
 @styled
@@ -44,6 +46,8 @@ def plot_timeline(
     figure, ax = figure_and_axes(ax, (6.5, 2.6))
     attribute = default_attribute(result) if attribute == "auto" else attribute
     band = colour_segments(result, colour_by)
+    first, last = window or (0, len(track) - 1)
+    ax.set_xlim(*_page_time(track, track.time[[first, last]]))
     if attribute == VARIANCE and isinstance(result, DbbmmSegmentation):
         series, limits = windowed_series(result), variance_limits(result)
         ends = _page_time(track, track.time[result.breakpoints])
@@ -54,10 +58,9 @@ def plot_timeline(
     else:
         series = attribute_series(track, attribute)
         _draw_band(ax, track, band, 0, 1, opacity=0.12)
-    first, last = window or (0, len(track) - 1)
     time, values = series.line(first, last)
     (line,) = ax.plot(_page_time(track, time), values, color=MUTED, linewidth=0.6)
-    ax.set(xlim=_page_time(track, track.time[[first, last]]), ylabel=series.label)
+    ax.set_ylabel(series.label)
     bands = {"segments": band} | ({"given": label_band(track, given, result)} if given else {})
     for row, (title, each) in enumerate(reversed(bands.items())):
         bottom = 1.06 + row * BAND_PITCH
@@ -78,12 +81,16 @@ def _page_time(track: Trajectory, elapsed: Floats) -> Floats:
 def _draw_band(
     ax: Axes, track: Trajectory, band: Band, bottom: float, top: float, opacity: float = 1
 ) -> None:
-    ends = _page_time(track, track.time[band.breakpoints])
+    ends, colours = _page_time(track, track.time[band.breakpoints]), segment_colours(band)
+    if len(colours) > MOST_BOXES:
+        columns = np.linspace(*ax.get_xlim(), MOST_BOXES + 1)
+        middles = (columns[:-1] + columns[1:]) / 2
+        ends, colours = columns, colours[np.searchsorted(ends[1:-1], middles)]
     across = np.column_stack([ends[:-1], ends[1:], ends[1:], ends[:-1]])
     corners = np.stack(np.broadcast_arrays(across, [bottom, bottom, top, top]), axis=-1)
     boxes = PolyCollection(
         list(corners),
-        facecolors=segment_colours(band) * [1, 1, 1, opacity],
+        facecolors=colours * [1, 1, 1, opacity],
         edgecolors="white",
         linewidths=0.4 if len(ends) < 100 else 0,
         transform=ax.get_xaxis_transform(),

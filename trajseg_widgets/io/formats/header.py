@@ -69,7 +69,9 @@ def with_names_settled(
     names while another has real ones.
     """
     found = {
-        name: set(frame[name].dropna().unique()) for name in frame if _identifies(name, options)
+        name: set(pd.Series(frame[name].unique()).dropna())
+        for name in frame
+        if _identifies(name, options)
     }
     any_real = any(values.difference(MISSING_OR_NAME) for values in found.values())
     for name, values in found.items():
