@@ -10,7 +10,7 @@ import pandas as pd
 
 import trajseg_widgets as ts
 from trajseg_widgets import Trajectory
-from trajseg_widgets.criteria import AtLeast, AtMost, Disk
+from trajseg_widgets.criteria import AtLeast, AtMost, Disk, MaxPoints
 from trajseg_widgets.trajectory import LocalFrame
 
 from .harness import Comparison, Operation, Work, best_time, fresh
@@ -105,7 +105,9 @@ def _reading_frame(track: Trajectory) -> Work:
 def _studying(track: Trajectory) -> Work:
     tracks = ts.read_tracks(movebank_table(track))
     return lambda: ts.segment_study(
-        {name: fresh(each) for name, each in tracks.items()}, Disk(50), progress=False
+        {name: fresh(each) for name, each in tracks.items()},
+        Disk(50) | MaxPoints(2),
+        progress=False,
     )
 
 
