@@ -3,18 +3,20 @@
 import json
 import os
 import re
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
+from nbclient.exceptions import CellTimeoutError
 
 from tests.notebooks.reading import exercises
 from tests.notebooks.wrong_answers import WRONG_ANSWERS
 
 PROBE = Path(__file__).with_name("probe.py")
 LOAD_PROBE = f"_probe = __import__('runpy').run_path({str(PROBE)!r})"
-SECONDS_A_CELL = 900
+SECONDS_A_CELL = 300
 
 
 @dataclass
@@ -65,7 +67,13 @@ def run(notebook, folder, data):
     environment = os.environ | {"TRAJSEG_OFFLINE": "1", "TRAJSEG_DATA": str(data)}
     environment.pop("MPLBACKEND", None)
     client = NotebookClient(trial, timeout=SECONDS_A_CELL, startup_timeout=SECONDS_A_CELL)
-    client.execute(cwd=str(folder), env=environment)
+    try:
+        client.execute(cwd=str(folder), env=environment)
+    except CellTimeoutError as error:
+        # Now and then a message strands between nbclient and an idle kernel. A cell that really
+        # hangs does so the second time too.
+        warnings.warn(f"Running the notebook again after: {error}", stacklevel=1)
+        client.execute(cwd=str(folder), env=environment)
 
     outputs = [output for cell in trial.cells for output in cell.outputs]
     outputs += [o for state in client.widget_state.values() for o in state.get("outputs", [])]
