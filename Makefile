@@ -5,7 +5,7 @@ SOURCES := $(shell find trajseg_widgets -name '*.py')
 .PHONY: lab test test-uncompiled check views benchmark
 
 lab: .venv/lab.installed .venv/kernels.checked
-	$(BIN)/jupyter lab --notebook-dir=. notebooks/start_here.ipynb
+	$(BIN)/jupyter lab --allow-root --notebook-dir=. notebooks/start_here.ipynb
 
 test: .venv/test.installed .venv/kernels.checked
 	$(BIN)/pytest
