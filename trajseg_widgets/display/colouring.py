@@ -134,7 +134,7 @@ def label_columns(track: Trajectory) -> list[str]:
 
 def label_band(track: Trajectory, column: str, result: Segmentation | None = None) -> Band:
     """A recorded column's labels. One that names a state of `result` has that state's colour."""
-    codes, labels = pd.factorize(track.attributes[column].astype("string"), sort=True)
+    codes, labels = pd.factorize(track.recorded(column).astype("string"), sort=True)
     if len(labels) >= UNCOLOURED:
         raise ValueError(f"{column!r} has {len(labels):,} values, too many to be labels.")
     taken = dict(zip(result.state_names, state_palette(result), strict=True)) if result else {}

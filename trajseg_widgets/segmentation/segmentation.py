@@ -70,10 +70,7 @@ class Segmentation:
         With `state`, a fix agrees if both or neither have it in that state.
         """
         if isinstance(given, str):
-            if given not in self.track.attributes:
-                known = ", ".join(self.track.attributes.columns) or "none"
-                raise ValueError(f"The column {given!r} is unknown. This track has: {known}.")
-            given = self.track.attributes[given]
+            given = self.track.recorded(given)
         return compare_labels(self.labels, given, state)
 
     def segment(self, number: int) -> Trajectory:

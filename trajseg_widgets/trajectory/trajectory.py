@@ -224,6 +224,13 @@ class Trajectory:
             f"The attribute {name!r} {fault}. This track has: {', '.join(self.attribute_names)}."
         )
 
+    def recorded(self, name: str) -> pd.Series:
+        """A recorded column of any type, such as one of labels."""
+        if name not in self.attributes:
+            known = ", ".join(self.attributes.columns) or "none"
+            raise ValueError(f"The column {name!r} is unknown. This track has: {known}.")
+        return self.attributes[name]
+
     def with_attributes(self, **columns: ArrayLike) -> Self:
         """The same fixes with recorded columns added or replaced: one value, or one a fix."""
         table = self.attributes.copy(deep=False)

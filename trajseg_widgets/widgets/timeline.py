@@ -73,10 +73,8 @@ class Timeline(Chart):
 
     @traitlets.validate("given")
     def _check_given(self, proposal: Any) -> str:
-        track = self.link.track
-        if track and proposal.value and proposal.value not in track.attributes:
-            known = ", ".join(track.attributes.columns) or "none"
-            raise ValueError(f"The column {proposal.value!r} is unknown. This track has: {known}.")
+        if self.link.track and proposal.value:
+            self.link.track.recorded(proposal.value)
         return proposal.value
 
     @property

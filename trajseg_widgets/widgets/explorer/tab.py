@@ -62,13 +62,9 @@ class MethodTab(Linked, ipywidgets.VBox):
         """Set the number that the stability diagram is about."""
         raise NotImplementedError
 
-    def wait(self) -> None:
-        """Block until the link shows the outcome of the present setting."""
-        self._solver.wait()
-
     def outcome(self) -> Segmentation:
         """The result of the present setting, waited for. If it has none, its error is raised."""
-        self.wait()
+        self._solver.wait()
         if self.error is not None or self.link.segmentation is None:
             raise self.error or ValueError("There is no track to segment.")
         return self.link.segmentation
