@@ -1,5 +1,6 @@
 """Checks of users' parameters, made before any compiled code runs."""
 
+import math
 from collections.abc import Collection
 from numbers import Integral, Real
 from typing import Any, SupportsFloat
@@ -32,12 +33,14 @@ def check_positive(name: str, value: Any) -> float:
     return float(value)
 
 
-def check_count(name: str, value: Any, at_least: int = 0) -> int:
-    """Return `value` as a whole number of at least `at_least`."""
+def check_count(name: str, value: Any, at_least: int = 0, at_most: float = math.inf) -> int:
+    """Return `value` as a whole number within both bounds."""
     if isinstance(value, bool) or not isinstance(value, Integral):
         raise TypeError(f"{name} must be a whole number, not {value!r}.")
     if int(value) < at_least:
         raise ValueError(f"{name} must be at least {at_least}, but is {value}.")
+    if int(value) > at_most:
+        raise ValueError(f"{name} can be at most {at_most:,}, but is {value}.")
     return int(value)
 
 

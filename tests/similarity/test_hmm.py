@@ -119,6 +119,35 @@ def test_a_fit_tells_converged_from_out_of_iterations():
     assert fit_hmm(walk(1, 100), max_iterations=long.iterations).converged
 
 
+@pytest.mark.parametrize("length", [600, 6_000])
+def test_two_gaits_that_alternate_throughout_are_both_found(length):
+    gaits = np.random.default_rng(0).normal(np.arange(length) // 5 % 2 * 10, 1.0)
+    entropy = math.log(2) + 0.5 * math.log(2 * math.pi * math.e)
+    assert fit_hmm(gaits).log_likelihood / length == pytest.approx(-entropy, abs=0.05)
+
+
+@pytest.mark.parametrize("angle", [0.7, math.pi, 4.0])
+def test_a_fit_to_headings_is_the_same_whichever_way_north_is(angle):
+    headings = np.random.default_rng(0).vonmises(0, 0.3, 900)
+    first, turned = (
+        fit_hmm(np.column_stack([np.sin(each), np.cos(each)]), variance_floor=0.04)
+        for each in (headings, headings + angle)
+    )
+    assert turned.history == pytest.approx(first.history)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_starting_on_a_sample_ends_as_likely_as_training_on_all(seed, monkeypatch):
+    rhythm = np.arange(3_000) % 10 == 3  # which every tenth observation would miss
+    points = np.random.default_rng(seed).normal(np.repeat([0, 30, 10], 1_000) + 8 * rhythm)
+    whole = fit_hmm(points, mixtures=2, tolerance=1e-5, max_iterations=300)
+    monkeypatch.setattr("trajseg_widgets.similarity.hmm.fitting.SAMPLE", 300)
+    sampled = fit_hmm(points, mixtures=2, tolerance=1e-5, max_iterations=300)
+    assert sampled.history[0] > whole.history[0]
+    assert sampled.log_likelihood == pytest.approx(whole.log_likelihood, rel=1e-3)
+    assert sampled.log_likelihood == pytest.approx(sampled.model.log_likelihood(points))
+
+
 def test_the_random_start_follows_its_seed():
     first, again, other = (fit_hmm(walk(1), seed=seed).history[0] for seed in (1, 1, 2))
     assert first == again != other

@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints
-from ..checks import check_choice
-from .hmm.fitting import check_size
+from ..checks import check_choice, check_count
 
 LINKAGES = ("complete", "average", "single", "weighted")
 MOST_AUTOMATIC_CLUSTERS = 24
@@ -54,7 +53,7 @@ def cluster_tracks(
     matrix, names = _square(distances), distances.index
     check_choice("linkage", linkage, LINKAGES)
     if n_clusters is not None:
-        check_size("n_clusters", n_clusters, at_most=len(names))
+        check_count("n_clusters", n_clusters, 1, len(names))
     tree, order = np.empty((0, 4)), np.zeros(1, np.int64)
     if len(names) > 1:
         tree = hierarchy.linkage(squareform(matrix, checks=False), linkage)

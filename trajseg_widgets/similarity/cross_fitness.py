@@ -10,8 +10,9 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..checks import check_choice
 from ..trajectory import Trajectory
-from .hmm.fitting import SMALLEST_SCALE, Fit, choose_states, fit_hmm, spread
+from .hmm.fitting import SMALLEST_SCALE, Fit, fit_hmm, spread
 from .hmm.model import HiddenMarkovModel, as_columns, log_likelihood_table, widened_log_likelihoods
+from .hmm.state_choice import choose_states
 from .metric import HMM_METRICS, Metric, as_metric
 from .sequences import SEQUENCES
 

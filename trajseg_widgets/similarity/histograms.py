@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..checks import check_choice
+from ..checks import check_choice, check_count
 from ..trajectory import LocalFrame, Trajectory
-from .hmm.fitting import check_size
 from .metric import HISTOGRAM_FEATURES, Metric
 from .requirements import Tracks, check_units, named_tracks
 from .sequences import SEQUENCES
@@ -64,7 +63,7 @@ def feature_histograms(tracks: Tracks, feature: str, bins: int = 16) -> Histogra
     that never moves is spread evenly over all of them.
     """
     check_choice("feature", feature, HISTOGRAM_FEATURES)
-    bins = check_size("bins", bins, at_most=MAX_BINS)
+    bins = check_count("bins", bins, 1, MAX_BINS)
     named = named_tracks(tracks)
     listed = list(named.values())
     check_units(listed, feature)

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from ..checks import check_choice, check_count, check_non_negative, check_number
 from ..trajectory import Trajectory
-from .hmm.fitting import COVARIANCES, DEFAULT_BLUR, MAX_ITERATIONS, check_size
+from .hmm.fitting import COVARIANCES, DEFAULT_BLUR, MAX_ITERATIONS, MAX_SIZE
 
 CONVENTIONAL_METRICS = ("mean", "variance", "median", "min", "max", "area", "aligned")
 """The paper's m1 to m7."""
@@ -83,11 +83,11 @@ class Metric:
         check_choice("per_observation", self.per_observation, (True, False))
         # Plain Python values, so that equal metrics have one repr and one JSON.
         plain: dict[str, Any] = {
-            "mixtures": check_size("mixtures", self.mixtures),
+            "mixtures": check_count("mixtures", self.mixtures, 1, MAX_SIZE),
             "location_error": _check_between("location_error", self.location_error, 0, 1e30),
             "weights": _check_weights(self.weights),
             "per_observation": bool(self.per_observation),
-            "max_iterations": check_size("max_iterations", self.max_iterations, 0, MAX_ITERATIONS),
+            "max_iterations": check_count("max_iterations", self.max_iterations, 0, MAX_ITERATIONS),
             "tolerance": _check_between("tolerance", self.tolerance, 0, 1),
             "norm": _check_between("norm", self.norm, 1, float("inf")),
             "max_shift": _check_between("max_shift", self.max_shift, 0, 0.9),
@@ -95,11 +95,11 @@ class Metric:
         for blur in ("position_blur", "orientation_blur", "speed_blur"):
             plain[blur] = _check_between(blur, getattr(self, blur), *BLUR_RANGE)
         if self.states != "auto":
-            plain["states"] = check_size("states", self.states)
+            plain["states"] = check_count("states", self.states, 1, MAX_SIZE)
         if self.seed is not None:
             plain["seed"] = check_count("seed", self.seed)
         if self.resample is not None:
-            plain["resample"] = check_size("resample", self.resample, 2, MAX_RESAMPLED_FIXES)
+            plain["resample"] = check_count("resample", self.resample, 2, MAX_RESAMPLED_FIXES)
         for option, value in plain.items():
             object.__setattr__(self, option, value)
 

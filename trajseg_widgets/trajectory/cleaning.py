@@ -30,8 +30,7 @@ def remove_spikes(track: Trajectory, max_speed: float, longest: int = 3) -> Traj
     shortest path win. Costs O(n × longest).
     """
     max_speed = check_positive("max_speed", max_speed)
-    if check_count("longest", longest, at_least=1) > MAX_SPIKE_FIXES:
-        raise ValueError(f"longest can be at most {MAX_SPIKE_FIXES}, but is {longest}.")
+    longest = check_count("longest", longest, 1, MAX_SPIKE_FIXES)
     if len(track) < 3:
         return track
     inner = np.array([1, len(track) - 3])

@@ -1,16 +1,15 @@
-"""Fitting a model to one sequence, and choosing its number of states (Porikli 2004, §4)."""
+"""Fitting a model to one sequence (Porikli 2004, §4)."""
 
 import math
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from ...arrays import Floats
 from ...checks import check_choice, check_count, check_non_negative, check_positive
 from .baum_welch import Constraints, baum_welch
+from .first_guess import first_guess
 from .forward import Parameters, Trellis
 from .model import HiddenMarkovModel, as_columns, as_observations
 
@@ -21,6 +20,8 @@ MAX_ITERATIONS = 100_000
 SMALLEST_SCALE = 1e-15
 OBSERVATIONS_PER_GAUSSIAN = 3
 DEFAULT_BLUR = 0.03
+SAMPLE = 10_000
+"""A sequence of over twice so many observations is first fitted on a sample of this size."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,13 +53,6 @@ class Fit:
         )
 
 
-def check_size(name: str, value: Any, at_least: int = 1, at_most: int = MAX_SIZE) -> int:
-    """Return `value` as a whole number within both bounds."""
-    if check_count(name, value, at_least) > at_most:
-        raise ValueError(f"{name} can be at most {at_most:,}, but is {value}.")
-    return int(value)
-
-
 def spread(observations: Floats) -> float:
     """The root mean square distance from the mean, kept above the coordinates' rounding."""
     size = math.sqrt(np.ascontiguousarray(observations.T).var(axis=1).sum())
@@ -81,9 +75,10 @@ def fit_hmm(
 
     A short sequence gets fewer Gaussians, and then fewer states, to keep three observations for
     each. Training starts from equal slices of time; with a `seed`, from the paper's random
-    probabilities; or from the model `initial`. It stops when the log-likelihood gains less than
-    `tolerance` per observation. No variance, in any direction, falls below `variance_floor`, which
-    by default is the square of 3% of the sequence's spread.
+    probabilities; or from the model `initial`. Past 20,000 observations it begins on a sample,
+    which `history` leaves out. It stops when the log-likelihood gains less than `tolerance` per
+    observation. No variance, in any direction, falls below `variance_floor`, which by default is
+    the square of 3% of the sequence's spread.
     """
     observations = as_observations(observations, initial.dimensions if initial else None)
     length, dimensions = observations.shape
@@ -96,14 +91,27 @@ def fit_hmm(
     # Below this, rounding would leave a Gaussian along a line with no width at all.
     variance_floor = max(float(variance_floor), 1e-13 * size**2)
     constraints = Constraints(dimensions, covariance == "diagonal", variance_floor)
-    history = np.empty(check_size("max_iterations", max_iterations, 0, MAX_ITERATIONS) + 1)
+    history = np.empty(check_count("max_iterations", max_iterations, 0, MAX_ITERATIONS) + 1)
     least_gain = check_non_negative("tolerance", tolerance) * length
 
-    if initial is None:
+    if initial is None and length > 2 * SAMPLE:
+        rough = fit_hmm(
+            _sample_of(observations),
+            states,
+            mixtures,
+            covariance=covariance,
+            variance_floor=variance_floor,
+            max_iterations=max_iterations,
+            tolerance=tolerance,
+            seed=seed,
+        ).model
+        # A state lasts as much longer in the whole as the whole is longer than the sample.
+        initial = replace(rough, stay=1 - (1 - rough.stay) * SAMPLE / length)
+    elif initial is None:
         affordable = max(length // OBSERVATIONS_PER_GAUSSIAN, 1)
-        states = min(check_size("states", states), affordable)
-        mixtures = min(check_size("mixtures", mixtures), affordable // states)
-        initial = _first_guess(observations, states, mixtures, variance_floor, seed)
+        states = min(check_count("states", states, 1, MAX_SIZE), affordable)
+        mixtures = min(check_count("mixtures", mixtures, 1, MAX_SIZE), affordable // states)
+        initial = first_guess(observations, states, mixtures, variance_floor, seed)
     parameters = Parameters(*(array.copy() for array in initial.parameters))
     trellis = Trellis.allocate(initial.states, initial.mixtures, length)
     columns = as_columns(observations)
@@ -113,79 +121,7 @@ def fit_hmm(
     return Fit(HiddenMarkovModel.from_parameters(parameters, dimensions), history, converged)
 
 
-def _first_guess(
-    observations: Floats, states: int, mixtures: int, variance_floor: float, seed: int | None
-) -> HiddenMarkovModel:
-    """Give each Gaussian an equal slice of time, in order."""
-    length, dimensions = observations.shape
-    bounds = np.arange(states * mixtures + 1) * length // (states * mixtures)
-    counts = np.diff(bounds)
-    means = np.add.reduceat(observations, bounds[:-1]) / counts[:, None]
-    squares = np.square(observations - np.repeat(means, counts, axis=0))
-    variances = np.add.reduceat(squares, bounds[:-1]) / counts[:, None]
-    # Round in the plane, so that the fit doesn't depend on which way its axes point.
-    variances[:, :2] = variances[:, :2].mean(axis=1, keepdims=True)
-    variances = np.maximum(variances, variance_floor).reshape(states, mixtures, dimensions, 1)
-    start, stay = np.eye(states)[0], np.full(states, 1 - states / length)
-    if seed is not None:
-        generator = np.random.default_rng(seed)
-        start, stay = generator.dirichlet(np.ones(states)), generator.random(states)
-    stay[-1] = 1.0
-    return HiddenMarkovModel(
-        start,
-        stay,
-        np.full((states, mixtures), 1 / mixtures),
-        means.reshape(states, mixtures, dimensions),
-        variances * np.eye(dimensions),
-    )
-
-
-@dataclass(frozen=True, eq=False)
-class StateChoice:
-    """Fits by their number of states, and the cost α of a state (Eq. 10)."""
-
-    fits: dict[int, Fit]
-    penalty: float
-
-    @property
-    def scores(self) -> dict[int, float]:
-        """-log L + states × α, of which the least wins."""
-        return {k: k * self.penalty - fit.log_likelihood for k, fit in self.fits.items()}
-
-    @property
-    def best(self) -> Fit:
-        """The fit with the least score."""
-        scores = self.scores
-        return self.fits[min(scores, key=scores.__getitem__)]
-
-    def to_dataframe(self) -> pd.DataFrame:
-        """A row for each number of states."""
-        likelihoods = {states: fit.log_likelihood for states, fit in self.fits.items()}
-        table = pd.DataFrame({"log_likelihood": likelihoods, "score": self.scores})
-        return table.assign(best=table.index == self.best.model.states).rename_axis("states")
-
-
-def choose_states(
-    observations: ArrayLike,
-    max_states: int = 8,
-    penalty: float | None = None,
-    *,
-    mixtures: int = 3,
-    **options: Any,
-) -> StateChoice:
-    """Fit 2 to `max_states` states, and weigh likelihood against size (Eq. 10).
-
-    The paper leaves `penalty`, its α, open. The default is the Bayesian information criterion's:
-    half of log T for each parameter of a state. `options` go to `fit_hmm`.
-    """
-    observations = as_observations(observations)
-    length, d = observations.shape
-    affordable = length // OBSERVATIONS_PER_GAUSSIAN
-    mixtures = max(min(check_size("mixtures", mixtures), affordable // 2), 1)
-    most = max(min(check_size("max_states", max_states, 2), affordable // mixtures), 1)
-    if penalty is None:
-        variances = d if options.get("covariance") == "diagonal" else d * (d + 1) // 2
-        penalty = 0.5 * math.log(length) * mixtures * (1 + d + variances)
-    penalty = check_non_negative("penalty", penalty)
-    sizes = range(min(2, most), most + 1)
-    return StateChoice({k: fit_hmm(observations, k, mixtures, **options) for k in sizes}, penalty)
+def _sample_of(observations: Floats) -> Floats:
+    """One from each of `SAMPLE` slices of time. A fixed stride could fall in step with a rhythm."""
+    bounds = np.arange(SAMPLE + 1) * len(observations) // SAMPLE
+    return observations[np.random.default_rng(0).integers(bounds[:-1], bounds[1:])]

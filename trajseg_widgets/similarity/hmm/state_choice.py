@@ -1,0 +1,63 @@
+"""Choosing a model's number of states (Porikli 2004, Eq. 10)."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ...checks import check_count, check_non_negative
+from .fitting import MAX_SIZE, OBSERVATIONS_PER_GAUSSIAN, Fit, fit_hmm
+from .model import as_observations
+
+
+@dataclass(frozen=True, eq=False)
+class StateChoice:
+    """Fits by their number of states, and the cost α of a state (Eq. 10)."""
+
+    fits: dict[int, Fit]
+    penalty: float
+
+    @property
+    def scores(self) -> dict[int, float]:
+        """-log L + states × α, of which the least wins."""
+        return {k: k * self.penalty - fit.log_likelihood for k, fit in self.fits.items()}
+
+    @property
+    def best(self) -> Fit:
+        """The fit with the least score."""
+        scores = self.scores
+        return self.fits[min(scores, key=scores.__getitem__)]
+
+    def to_dataframe(self) -> pd.DataFrame:
+        """A row for each number of states."""
+        likelihoods = {states: fit.log_likelihood for states, fit in self.fits.items()}
+        table = pd.DataFrame({"log_likelihood": likelihoods, "score": self.scores})
+        return table.assign(best=table.index == self.best.model.states).rename_axis("states")
+
+
+def choose_states(
+    observations: ArrayLike,
+    max_states: int = 8,
+    penalty: float | None = None,
+    *,
+    mixtures: int = 3,
+    **options: Any,
+) -> StateChoice:
+    """Fit 2 to `max_states` states, and weigh likelihood against size (Eq. 10).
+
+    The paper leaves `penalty`, its α, open. The default is the Bayesian information criterion's:
+    half of log T for each parameter of a state. `options` go to `fit_hmm`.
+    """
+    observations = as_observations(observations)
+    length, d = observations.shape
+    affordable = length // OBSERVATIONS_PER_GAUSSIAN
+    mixtures = max(min(check_count("mixtures", mixtures, 1, MAX_SIZE), affordable // 2), 1)
+    most = max(min(check_count("max_states", max_states, 2, MAX_SIZE), affordable // mixtures), 1)
+    if penalty is None:
+        variances = d if options.get("covariance") == "diagonal" else d * (d + 1) // 2
+        penalty = 0.5 * math.log(length) * mixtures * (1 + d + variances)
+    penalty = check_non_negative("penalty", penalty)
+    sizes = range(min(2, most), most + 1)
+    return StateChoice({k: fit_hmm(observations, k, mixtures, **options) for k in sizes}, penalty)
