@@ -27,7 +27,7 @@ from .similarity import distance_matrix as distance_matrix
 from .similarity import rank_similar as rank_similar
 from .trajectory import Trajectory as Trajectory
 from .trajectory.cleaning import remove_spikes as remove_spikes
-from .trajectory.cleaning import resample as resample
 from .trajectory.cleaning import split_at_gaps as split_at_gaps
 from .trajectory.cleaning import thin as thin
+from .trajectory.resampling import resample as resample
 from .widgets import explore as explore

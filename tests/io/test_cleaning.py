@@ -50,6 +50,11 @@ def test_spikes_go_and_are_counted_but_a_real_jump_stays(caplog):
     assert "Removed 3 of the 15 fixes" in caplog.text
 
 
+def test_the_longest_spike_goes_from_a_long_track():
+    x = np.arange(1_000.0) + 1e6 * (np.arange(1_000) // 100 == 4)
+    assert rows(ts.remove_spikes(line(x), 2, longest=100)) == [*range(400), *range(500, 1_000)]
+
+
 def test_the_antimeridian_is_no_spike():
     track = ts.Trajectory.from_lonlat([179.999, -179.999, -179.998], [0, 0, 0], [0, 100, 200])
     assert len(ts.remove_spikes(track, 3)) == 3
@@ -84,6 +89,14 @@ def test_resampling_interpolates_but_not_across_gaps():
     assert list(even.x) == [0, 20, 50, 0, 4, 8]
     assert "".join(even.attributes["label"][:4]) == "abcd"
     assert list(even.gaps) == [2]
+
+
+@given(st.lists(st.integers(1, 9), min_size=1, max_size=10), st.integers(1, 7), st.integers(1, 8))
+def test_resampled_times_are_the_even_ones_outside_gaps(steps, interval, max_gap):
+    time = np.cumsum([0, *steps])
+    gaps = [range(a + 1, b) for a, b in itertools.pairwise(time) if b - a > max_gap]
+    even = [t for t in range(0, time[-1] + 1, interval) if not any(t in gap for gap in gaps)]
+    assert list(ts.resample(line(2 * time, time, max_gap=max_gap), interval).x / 2) == even
 
 
 def test_resampling_to_a_count():

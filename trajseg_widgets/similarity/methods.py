@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..trajectory import Trajectory
-from ..trajectory.cleaning import resample
+from ..trajectory.resampling import resample
 from .conventional import STATISTICS, conventional_distance
 from .cross_fitness import cross_fitness, fit_feature
 from .histograms import earth_movers_distances, equal_share_histogram

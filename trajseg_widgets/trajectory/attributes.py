@@ -16,22 +16,29 @@ if TYPE_CHECKING:
 EARLIER, LATER = slice(None, -1), slice(1, None)
 
 
-def _bearing(east: Floats, north: Floats) -> Floats:
-    """Radians clockwise from north, in [0, 2π); NaN for an offset of length zero."""
-    angle = np.arctan2(east, north)
+# Each function below works in place on its one result: at a million fixes, a temporary array
+# costs more than the arithmetic that fills it.
+
+
+def _bearing(east: Floats, north: Floats, angle: Floats) -> None:
+    """Put in `angle` the radians clockwise from north, in [0, 2π); NaN for no offset."""
+    np.arctan2(east, north, out=angle)
     angle += (angle < 0) * (2 * np.pi)
     angle[angle == 2 * np.pi] = 0.0
     angle[(east == 0) & (north == 0)] = np.nan
-    return angle
 
 
 def _step_length(track: "Trajectory") -> Floats:
-    east, north = track.steps
-    return np.append(np.sqrt(east * east + north * north), np.nan)
+    (east, north), length = track.steps, np.full(len(track), np.nan)
+    np.square(east, out=length[EARLIER])
+    length[EARLIER] += north * north
+    return np.sqrt(length, out=length)
 
 
 def _step_duration(track: "Trajectory") -> Floats:
-    return np.append(np.diff(track.time), np.nan)
+    duration = np.full(len(track), np.nan)
+    np.subtract(track.time[LATER], track.time[EARLIER], out=duration[EARLIER])
+    return duration
 
 
 def _speed(track: "Trajectory") -> Floats:
@@ -39,13 +46,18 @@ def _speed(track: "Trajectory") -> Floats:
 
 
 def _heading(track: "Trajectory") -> Floats:
-    return np.append(_bearing(*track.steps), np.nan)
+    heading = np.full(len(track), np.nan)
+    _bearing(*track.steps, heading[EARLIER])
+    return heading
 
 
 def _turning_angle(track: "Trajectory") -> Floats:
     # North turns along a geodesic, so the arrival is measured at the fix itself, looking back.
-    looking_back = np.append(np.nan, _bearing(*track.offsets(LATER, EARLIER)))
-    return np.pi - (looking_back - track._shared("heading")) % (2 * np.pi)
+    angle = np.full(len(track), np.nan)
+    _bearing(*track.offsets(LATER, EARLIER), angle[LATER])
+    angle -= track._shared("heading")
+    angle %= 2 * np.pi
+    return np.subtract(np.pi, angle, out=angle)
 
 
 class DerivedAttribute(NamedTuple):

@@ -13,6 +13,7 @@ from ..checks import check_choice
 from .durations import SECONDS_IN
 
 READER_ADVICE = "read_track sorts a table's rows, and sets aside and counts the unusable ones."
+LARGEST_NUMBER = 1e100
 NUMERIC_OBJECTS = ("boolean", "integer", "floating", "mixed-integer-float", "decimal")
 
 
@@ -21,7 +22,7 @@ def _unmasked(values: Any) -> Any:
     return pd.Series(values) if np.ma.is_masked(values) and values.ndim == 1 else values
 
 
-def coordinate_column(name: str, values: ArrayLike, limit: float = 1e100) -> Floats:
+def coordinate_column(name: str, values: ArrayLike, limit: float = LARGEST_NUMBER) -> Floats:
     """A float copy of `values`, all finite and within ±`limit`."""
     column = np.array(_unmasked(values), dtype=np.float64)
     if column.ndim != 1:
@@ -55,22 +56,26 @@ def time_column(values: Any, unit: str = "s") -> pd.Index:
 
 def elapsed_time(times: pd.Index) -> Floats:
     """Time since the first fix, which must rise from each fix to the next."""
-    if times.hasnans:
-        raise ValueError(f"time is missing at fix {np.argmax(times.isna())}. {READER_ADVICE}")
     if isinstance(times, pd.DatetimeIndex):
         moments = times.tz_localize(None).to_numpy()
         elapsed = (moments - moments[0]) / np.timedelta64(1, "s")
     else:
-        numbers = coordinate_column("time", times)
-        elapsed = numbers - numbers[0]
+        numbers = times.to_numpy(np.float64)
+        with np.errstate(invalid="ignore"):
+            elapsed = numbers - numbers[0]
     rising = elapsed[1:] > elapsed[:-1]
-    if not rising.all():
-        fix = int(np.argmin(rising)) + 1
-        raise ValueError(
-            f"time must increase, but fix {fix} ({times[fix]}) is not after "
-            f"fix {fix - 1} ({times[fix - 1]}). {READER_ADVICE}"
-        )
-    return elapsed
+    if rising.all() and elapsed[-1] <= LARGEST_NUMBER:
+        return elapsed
+    if times.hasnans:
+        raise ValueError(f"time is missing at fix {np.argmax(times.isna())}. {READER_ADVICE}")
+    if rising.all() or not np.isfinite(elapsed).all():
+        fix = int(np.argmax(np.abs(times)))
+        raise ValueError(f"time is {times[fix]} at fix {fix}. {READER_ADVICE}")
+    fix = int(np.argmin(rising)) + 1
+    raise ValueError(
+        f"time must increase, but fix {fix} ({times[fix]}) is not after "
+        f"fix {fix - 1} ({times[fix - 1]}). {READER_ADVICE}"
+    )
 
 
 def is_numeric(column: pd.Series) -> bool:

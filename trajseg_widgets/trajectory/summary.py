@@ -39,7 +39,7 @@ def _facts(track: "Trajectory") -> dict[str, str]:
         "Length": format_quantity(track.length, track.length_unit),
     }
     if len(track) > 1:
-        facts["Median step"] = format_quantity(np.median(np.diff(track.time)), track.time_unit)
+        facts["Median step"] = format_quantity(track.median_step, track.time_unit)
     if len(track.gaps):
         facts["Gaps"] = f"{len(track.gaps):,}"
     if names := list(track.attributes.columns):

@@ -1,10 +1,11 @@
 """The trajectory of one individual."""
 
+import gc
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from numbers import Real
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -17,18 +18,28 @@ from . import ground
 from .attributes import DERIVED_ATTRIBUTES, EARLIER, LATER
 from .columns import attribute_table, coordinate_column, elapsed_time, is_numeric, time_column
 from .durations import Duration, is_clock_duration, parse_duration
+from .gaps import default_threshold, inherited_max_gap
+from .selection import fixes_between
 from .summary import summary_html
 
 Attributes: TypeAlias = Mapping[str, ArrayLike] | pd.DataFrame | None
 Fixes = slice | Ints
 
-# By default a gap is longer than both of these, so that a tag's nightly pause is none.
-GAP_SECONDS = 7 * 86_400.0
-GAP_MEDIAN_STEPS = 50
-
 
 def _own_columns(is_geographic: bool) -> tuple[str, ...]:
     return ("time", *(("lon", "lat") if is_geographic else ("x", "y")), *DERIVED_ATTRIBUTES)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """While tracks are made by the thousand, it would spend half the time rescanning them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -249,12 +260,7 @@ class Trajectory:
         """The longest step that is no gap: `max_gap`, or else the default for this track."""
         if self.max_gap is not None:
             return self.to_time_units(self.max_gap)
-        if self.time_unit != "s" or self.duration <= GAP_SECONDS:
-            return math.inf
-        # At most half of the steps exceed twice the mean, which spares dense tracks the median.
-        if GAP_MEDIAN_STEPS * 2 * self.duration / (len(self) - 1) <= GAP_SECONDS:
-            return GAP_SECONDS
-        return max(GAP_SECONDS, GAP_MEDIAN_STEPS * self.median_step)
+        return default_threshold(self)
 
     @cached_property
     def gaps(self) -> Ints:
@@ -288,41 +294,20 @@ class Trajectory:
             timestamps=timestamps,
             attributes=self.attributes.iloc[fixes],
             name=self.name if name is None else name,
-            max_gap=self._max_gap_of(fixes),
+            max_gap=inherited_max_gap(self, fixes),
         )
 
-    def _max_gap_of(self, fixes: Fixes | Bools) -> Duration | None:
-        """Hand down the default threshold, since a part's own median step says little."""
-        if self.max_gap is not None or self.gap_threshold == math.inf:
-            return self.max_gap
-        # Taking every k-th fix lengthens all steps, which must not make them gaps.
-        strides = (
-            [fixes.step or 1] if isinstance(fixes, slice) else np.diff(np.r_[: len(self)][fixes])
-        )
-        skipped = float(np.median(strides)) - 1 if len(strides) else 0
-        return self.gap_threshold + (skipped and skipped * self.median_step)
+    def pieces(self, ranges: Mapping[str, tuple[int, int]]) -> dict[str, Self]:
+        """For each name, the track from a first to a last fix, both included."""
+        with _collector_paused():
+            return {
+                name: self.take(slice(first, last + 1), name)
+                for name, (first, last) in ranges.items()
+            }
 
     def between(self, start: Any = None, end: Any = None) -> Self:
         """The fixes from `start` to `end`, both included. "2014-05" stands for that whole month."""
-        for bound in (start, end):
-            if bound is not None and isinstance(bound, Real) == self.has_dates:
-                kind = "dates" if self.has_dates else "numbers"
-                raise TypeError(
-                    f"This track's times are {kind}, such as {self.timestamps[0]}, and {bound!r} is"
-                    " none. For fixes by index, use track[first:stop]."
-                )
-        if self.has_dates:
-            start, end = (
-                bound if bound is None or isinstance(bound, str) else time_column([bound])[0]
-                for bound in (start, end)
-            )
-        fixes = self.timestamps.slice_indexer(start, end)
-        if len(self.timestamps[fixes]) == 0:
-            raise ValueError(
-                f"No fix lies between {start} and {end}: "
-                f"the track runs from {self.timestamps[0]} to {self.timestamps[-1]}."
-            )
-        return self.take(fixes)
+        return self.take(fixes_between(self.timestamps, start, end))
 
     def __getitem__(self, fixes: slice) -> Self:
         """`track[10:50]` slices by index, and `track["2014-04":"2014-05"]` by time."""
