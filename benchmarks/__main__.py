@@ -9,7 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from .report import AreaResults, area_tables, write_page
-from .scaling import SIZES, measure
+from .scaling import SIZES, measure_area
 
 ROOT = Path(__file__).parents[1]
 RESULTS = ROOT / "build" / "benchmarks"
@@ -32,9 +32,12 @@ def describe_machine() -> str:
 
 def run_area(name: str, largest: int, only: str) -> AreaResults:
     module = importlib.import_module(f"{__package__}.{name}")
+    if name == "browser":
+        comparisons, latencies = module.measure_in_browser(largest, only)
+        return AreaResults(describe_machine(), comparisons, [], latencies)
     comparisons = [] if only else list(module.comparisons())
     chosen = [operation for operation in module.OPERATIONS if only in operation.name]
-    return AreaResults(describe_machine(), comparisons, [measure(each, largest) for each in chosen])
+    return AreaResults(describe_machine(), comparisons, measure_area(name, chosen, largest))
 
 
 def main() -> None:

@@ -44,6 +44,14 @@ class Comparison:
         return self.peer_seconds / self.our_seconds
 
 
+@dataclass(frozen=True)
+class Latency:
+    """The seconds from an input in the browser to the painted frame, by the number of fixes."""
+
+    interaction: str
+    seconds: dict[int, float]
+
+
 def best_time(
     work: Work, repeats: int = 3, clock: Callable[[], float] = time.process_time
 ) -> float:

@@ -1,6 +1,6 @@
 """The tables and the plot of docs/performance.md."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from trajseg_widgets.display.palette import BLUE, GREY, VERMILION
 from trajseg_widgets.plots.figure import Page, log_axis, styled
 from trajseg_widgets.trajectory.units import format_number
 
-from .harness import Comparison
+from .harness import Comparison, Latency
 from .scaling import SIZES, USUAL_SHAPE, Scaling
 
 GROWTH_BOUND = 15
@@ -24,6 +24,7 @@ class AreaResults:
     machine: str
     comparisons: list[Comparison]
     scalings: list[Scaling]
+    latencies: Sequence[Latency] = ()
 
 
 def _quantity(value: float | None, unit: str = "s") -> str:
@@ -71,8 +72,15 @@ def _scaling_row(each: Scaling) -> list[str]:
     ]
 
 
+def _latency_row(each: Latency) -> list[str]:
+    return [each.interaction, *(_quantity(each.seconds.get(size)) for size in SIZES)]
+
+
 def area_tables(title: str, results: AreaResults) -> str:
     parts = [f"## {title}\n"]
+    if results.latencies:
+        header = "From the input to the painted frame | 10³ | 10⁵ | 10⁶"
+        parts.append(_table(header, map(_latency_row, results.latencies)))
     if results.comparisons:
         rows = map(_comparison_row, results.comparisons)
         parts.append(_table("Work | Ours | Against | Theirs | Ratio | Goal", rows))

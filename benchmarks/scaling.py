@@ -1,9 +1,13 @@
 """Timing one operation on every shape and size."""
 
+import importlib
 import tracemalloc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cache
+from multiprocessing import get_context
 
 from trajseg_widgets import Trajectory, datasets
 from trajseg_widgets.trajectory import LocalFrame
@@ -13,6 +17,7 @@ from .shapes import SHAPES
 
 SIZES = (1_000, 100_000, 1_000_000)
 USUAL_SHAPE = next(iter(SHAPES))
+REAL, REAL_SIZE = "Ricky", 10_000
 # Quick work is repeated until it has taken about this long, and the best time counts.
 SECONDS_PER_TIMING = 0.25
 FEWEST_REPEATS, MOST_REPEATS = 2, 7
@@ -27,7 +32,7 @@ class Scaling:
     near_linear: bool
     seconds: dict[str, dict[int, float]]
     real_seconds: float | None
-    peak_megabytes: float
+    peak_megabytes: float | None
 
     @property
     def largest(self) -> int:
@@ -76,14 +81,6 @@ def _time(work: Work) -> float:
     return min(first, best_time(work, repeats))
 
 
-def _timings(operation: Operation, shape: str, sizes: list[int]) -> Iterator[tuple[int, float]]:
-    for size in sizes:
-        try:
-            yield size, _time(operation.prepare(fresh(_track(shape, size))))
-        except ValueError as refusal:
-            print(f"  {operation.name}, {shape}, {size:,} fixes: {refusal}")
-
-
 def _peak_megabytes(work: Work) -> float:
     tracemalloc.start()
     work()
@@ -92,15 +89,48 @@ def _peak_megabytes(work: Work) -> float:
     return peak / 1e6
 
 
-def measure(operation: Operation, largest: int) -> Scaling:
-    largest = min(largest, operation.largest)
+def _gauge(
+    gauge: Callable[[Work], float], area: str, name: str, shape: str, size: int
+) -> float | None:
+    """One reading of an area's operation, once its kernels are loaded; None if it refuses."""
+    operations = importlib.import_module(f"{__package__}.{area}").OPERATIONS
+    (operation,) = (each for each in operations if each.name == name)
+    operation.prepare(fresh(_track(USUAL_SHAPE, min(size, SIZES[0]))))()
+    track = real_track() if shape == REAL else _track(shape, size)
+    try:
+        return gauge(operation.prepare(fresh(track))) if track else None
+    except ValueError as refusal:
+        print(f"  {name}, {shape}, {size:,} fixes: {refusal}")
+        return None
+
+
+def measure_area(area: str, operations: Iterable[Operation], largest: int) -> list[Scaling]:
+    """Each size has a process of its own, as it would have with a user.
+
+    A process that has held a million fixes keeps the memory, and then does some work on fewer in
+    under half the time.
+    """
+    with ExitStack() as cleanup:
+
+        @cache
+        def process_for(size: int) -> Executor:
+            return cleanup.enter_context(ProcessPoolExecutor(1, get_context("spawn")))
+
+        def read(gauge: Callable[[Work], float], name: str, shape: str, size: int) -> float | None:
+            return process_for(size).submit(_gauge, gauge, area, name, shape, size).result()
+
+        return [_measure(each, min(largest, each.largest), read) for each in operations]
+
+
+def _measure(operation: Operation, largest: int, read: Callable[..., float | None]) -> Scaling:
+    name = operation.name
     sizes = sorted({largest, largest // 10, *(size for size in SIZES if size <= largest)})
-    shapes = SHAPES if operation.every_shape else [USUAL_SHAPE]
-    operation.prepare(fresh(_track(USUAL_SHAPE, sizes[0])))()
-    seconds = {shape: dict(_timings(operation, shape, sizes)) for shape in shapes}
-    real = real_track()
-    real_seconds = _time(operation.prepare(fresh(real))) if real and len(real) <= largest else None
+    seconds = {
+        shape: {size: time for size in sizes if (time := read(_time, name, shape, size))}
+        for shape in (SHAPES if operation.every_shape else [USUAL_SHAPE])
+    }
+    real_seconds = read(_time, name, REAL, REAL_SIZE) if largest >= REAL_SIZE else None
     size = max(max(times, default=0) for times in seconds.values())
     slowest, _ = _worst(seconds, size)
-    peak = _peak_megabytes(operation.prepare(fresh(_track(slowest, size))))
-    return Scaling(operation.name, operation.near_linear, seconds, real_seconds, peak)
+    peak = read(_peak_megabytes, name, slowest, size)
+    return Scaling(name, operation.near_linear, seconds, real_seconds, peak)
