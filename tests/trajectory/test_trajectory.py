@@ -37,6 +37,23 @@ def test_zones_are_converted_through_a_clock_change():
     assert track.timestamps[0] == pd.Timestamp("2020-10-24 23:30", tz="UTC")
 
 
+@pytest.mark.parametrize("time", [[0.0, 1, 2], pd.date_range("2020", periods=3, tz="UTC")])
+def test_editing_the_table_leaves_the_track_alone(time):
+    track = Trajectory.from_xy([0, 1, 3], [0, 2, 2], time, {"depth": [5.0, 6, 7]})
+    before, edited = track.to_dataframe().copy(), track.to_dataframe()
+    for column in edited:
+        edited.loc[1, column] = edited.loc[0, column]
+    pd.testing.assert_frame_equal(track.to_dataframe(), before)
+
+
+@pytest.mark.parametrize("make", [Trajectory.from_xy, Trajectory.from_lonlat])
+def test_working_in_pieces_changes_nothing(make, monkeypatch):
+    x, y = np.random.default_rng(0).normal(size=(2, 21)).cumsum(axis=1)
+    whole = make(x, y, range(21)).to_dataframe()
+    monkeypatch.setattr("trajseg_widgets.trajectory.pieces.PIECE", 4)
+    pd.testing.assert_frame_equal(make(x, y, range(21)).to_dataframe(), whole)
+
+
 def test_derived_names_win_and_rows_keep_their_identity():
     recorded = pd.DataFrame({"speed": [7, 8], "recorded_speed": [1, 2]}, index=[40, 20])
     table = Trajectory.from_xy([0, 1], [0, 0], [0, 2], recorded).to_dataframe()

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ..arrays import Floats
+from .pieces import fill_in_pieces
 
 if TYPE_CHECKING:
     from .trajectory import Trajectory
@@ -16,29 +17,25 @@ if TYPE_CHECKING:
 EARLIER, LATER = slice(None, -1), slice(1, None)
 
 
-# Each function below works in place on its one result: at a million fixes, a temporary array
-# costs more than the arithmetic that fills it.
-
-
-def _bearing(east: Floats, north: Floats, angle: Floats) -> None:
-    """Put in `angle` the radians clockwise from north, in [0, 2π); NaN for no offset."""
-    np.arctan2(east, north, out=angle)
+def _bearing(east: Floats, north: Floats) -> Floats:
+    """Radians clockwise from north, in [0, 2π); NaN for an offset of length zero."""
+    angle = np.arctan2(east, north)
     angle += (angle < 0) * (2 * np.pi)
     angle[angle == 2 * np.pi] = 0.0
     angle[(east == 0) & (north == 0)] = np.nan
+    return angle
+
+
+def _of_steps(function: Callable[..., Floats], *steps: Floats) -> Floats:
+    return fill_in_pieces(np.full(len(steps[0]) + 1, np.nan), function, *steps)
 
 
 def _step_length(track: "Trajectory") -> Floats:
-    (east, north), length = track.steps, np.full(len(track), np.nan)
-    np.square(east, out=length[EARLIER])
-    length[EARLIER] += north * north
-    return np.sqrt(length, out=length)
+    return _of_steps(lambda east, north: np.sqrt(east * east + north * north), *track.steps)
 
 
 def _step_duration(track: "Trajectory") -> Floats:
-    duration = np.full(len(track), np.nan)
-    np.subtract(track.time[LATER], track.time[EARLIER], out=duration[EARLIER])
-    return duration
+    return _of_steps(np.subtract, track.time[LATER], track.time[EARLIER])
 
 
 def _speed(track: "Trajectory") -> Floats:
@@ -46,18 +43,17 @@ def _speed(track: "Trajectory") -> Floats:
 
 
 def _heading(track: "Trajectory") -> Floats:
-    heading = np.full(len(track), np.nan)
-    _bearing(*track.steps, heading[EARLIER])
-    return heading
+    return _of_steps(_bearing, *track.steps)
 
 
 def _turning_angle(track: "Trajectory") -> Floats:
+    def turn(east: Floats, north: Floats, heading: Floats) -> Floats:
+        return np.pi - (_bearing(east, north) - heading) % (2 * np.pi)
+
     # North turns along a geodesic, so the arrival is measured at the fix itself, looking back.
-    angle = np.full(len(track), np.nan)
-    _bearing(*track.offsets(LATER, EARLIER), angle[LATER])
-    angle -= track._shared("heading")
-    angle %= 2 * np.pi
-    return np.subtract(np.pi, angle, out=angle)
+    angle, looking_back = np.full(len(track), np.nan), track.offsets(LATER, EARLIER)
+    fill_in_pieces(angle[LATER], turn, *looking_back, track._shared("heading")[LATER])
+    return angle
 
 
 class DerivedAttribute(NamedTuple):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..arrays import Floats
+from .pieces import fill_in_pieces
 
 if TYPE_CHECKING:
     from pyproj import Geod
@@ -37,12 +38,16 @@ def wrap_longitude(lon: Floats) -> Floats:
 
 def to_cartesian(lon: Floats, lat: Floats) -> Floats:
     """Earth-centred metres, shape (n, 3), of points on the ellipsoid."""
+    return fill_in_pieces(np.empty((len(lon), 3)).T, _cartesian, lon, lat).T
+
+
+def _cartesian(lon: Floats, lat: Floats) -> tuple[Floats, Floats, Floats]:
     longitude, latitude = np.radians(lon), np.radians(lat)
     sin_latitude = np.sin(latitude)
     normal_radius = EQUATORIAL_RADIUS / np.sqrt(1 - ECCENTRICITY_SQUARED * sin_latitude**2)
     from_axis = normal_radius * np.cos(latitude)
     height = normal_radius * (1 - ECCENTRICITY_SQUARED) * sin_latitude
-    return np.column_stack([from_axis * np.cos(longitude), from_axis * np.sin(longitude), height])
+    return from_axis * np.cos(longitude), from_axis * np.sin(longitude), height
 
 
 def to_lonlat(points: Floats) -> tuple[Floats, Floats]:
@@ -57,6 +62,11 @@ def ground_offsets(origins: Floats, targets: Floats) -> tuple[Floats, Floats]:
 
     The offset is as long as the geodesic between them, and points where that sets out.
     """
+    east, north = fill_in_pieces(np.empty((2, len(origins))), _offsets, origins, targets)
+    return east, north
+
+
+def _offsets(origins: Floats, targets: Floats) -> tuple[Floats, Floats]:
     x, y, z = origins.T
     dx, dy, dz = (targets - origins).T
     from_axis = np.sqrt(x * x + y * y)

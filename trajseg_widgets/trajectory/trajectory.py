@@ -322,9 +322,10 @@ class Trajectory:
 
     def to_dataframe(self) -> pd.DataFrame:
         """A row a fix, indexed as the input was: time, position, derived and recorded values."""
-        values = (self.timestamps, self.x, self.y, *map(self._shared, DERIVED_ATTRIBUTES))
+        own = replace(self, x=self.x.copy(), y=self.y.copy())  # whose arrays the table can keep
+        values = (self.timestamps, own.x, own.y, *map(own._shared, DERIVED_ATTRIBUTES))
         columns = dict(zip(_own_columns(self.is_geographic), values, strict=True))
-        table = pd.DataFrame(columns, index=self.attributes.index)
+        table = pd.DataFrame(columns, index=self.attributes.index, copy=False)
         return pd.concat([table, self.attributes], axis="columns")
 
     def __repr__(self) -> str:
