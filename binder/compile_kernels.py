@@ -29,6 +29,7 @@ for method in "compressed", "sampled":
         print(fitted, ts.segment_dbbmm(fisher, n_segments=9, criterion=rule, method=method))
 ts.dbbmm.window_variance(fisher)
 ts.dbbmm.home_range(fitted)
+ts.dbbmm.classify_segments(fitted)
 
 a, b = ts.datasets.pattern_pairs()["crossing"]
 for metric in "hmm_mixed", "aligned", "area":

@@ -27,6 +27,27 @@ def test_no_other_grouping_is_likelier(seed, count):
     assert classes.information == pytest.approx({count: expected}, abs=1e-3)
 
 
+@pytest.mark.parametrize("error", [0, 2])
+def test_many_segments_get_the_classes_of_a_quadratic_search(error):
+    track = brownian(np.repeat(10 ** np.random.default_rng(0).uniform(0, 3, 300), 12))
+    result = segment_dbbmm(track, penalty=2, location_error=error)
+    estimates, offsets, floor = result.solver.bridges.terms
+    totals = np.add.reduceat(estimates, result.rows[:-1])
+    order = np.argsort(totals / result.bridge_counts)
+    sums, counts = (np.append(0, each[order].cumsum()) for each in (totals, result.bridge_counts))
+    starts, ends = np.triu_indices(len(sums), 1)
+    total, count = sums[ends] - sums[starts], counts[ends] - counts[starts]
+    spread = np.maximum(total / count, floor + offsets[0])
+    costs = np.full((len(sums), len(sums)), np.inf)
+    costs[starts, ends] = 2 * (count * np.log(spread) + total / spread)
+
+    least, found = costs[0], classify_segments(result, max_classes=9, penalty=0).information
+    for classes in range(1, 10):
+        naming = 2 * math.log(classes) * len(result)
+        assert found[classes] == pytest.approx(least[-1] + result.solver.bridges.constant + naming)
+        least = (least[:, None] + costs).min(axis=0)
+
+
 @pytest.mark.parametrize("errors", [(0, 0), (0.1, 0.3)])
 def test_classes_mean_the_same_across_animals(errors):
     plans = {"Ada": [1, 400, 20, 1, 400], "Bo": [20, 400, 20]}

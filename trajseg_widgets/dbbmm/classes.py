@@ -11,18 +11,15 @@ from ..arrays import Floats, Ints
 from ..checks import check_count
 from ..segmentation import GAP, GAP_STATE
 from .bridges import Terms
+from .grouping import best_runs
 from .likelihood import fit_parts
-from .recurrence import WIDEST_ROW, Recurrence
 from .result import DbbmmSegmentation
-from .rows import StartRanges
 from .solver import checked_penalty
 
 Results = DbbmmSegmentation | Mapping[str, DbbmmSegmentation] | Iterable[DbbmmSegmentation]
 
 UNCLASSIFIED = "unclassified"
 MOST_CLASSES = 20
-# Sorted segments make wide rows. Up to this many segments times intervals, they stay exact.
-EXACT_WORK = 4_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -81,7 +78,7 @@ def classify_segments(
     penalty: float | None = None,
     names: Sequence[str] | None = None,
 ) -> BehaviourClasses:
-    """Group segments into classes that each have one variance, in O(K) solves.
+    """Group segments into classes that each have one variance, in about O(Kn).
 
     Sorted by variance, the segments are cut into classes as a track is cut into segments. Unless
     `n_classes` or `names` fix it, the number K up to `max_classes` has the least
@@ -94,20 +91,14 @@ def classify_segments(
     named = _by_name(results)
     if names is not None:
         n_classes = len(_checked_names(names, n_classes))
-    most = check_count("The number of classes", max_classes if n_classes is None else n_classes, 1)
-    if most > MOST_CLASSES:
-        raise ValueError(f"There can be at most {MOST_CLASSES} classes, not {most}.")
+    most = max_classes if n_classes is None else n_classes
+    check_count("The number of classes", most, at_least=1, at_most=MOST_CLASSES)
     terms, order, rows = _sorted_bridges(list(named.values()))
     if n_classes is not None and n_classes > len(order):
         raise ValueError(f"{n_classes} classes need as many segments, but there are {len(order)}.")
 
-    latest = np.full(rows[-1] + 1, -1)
-    latest[rows[1:]] = rows[:-1]
-    starts, most = StartRanges(np.zeros_like(latest), latest), min(most, len(order))
-    layers = Recurrence(terms, starts, widest=max(EXACT_WORK // len(order), WIDEST_ROW)).layers(
-        most
-    )
-    cuts = {count: layers.rows(count, rows[-1]) for count in range(n_classes or 1, most + 1)}
+    runs = enumerate(best_runs(terms, rows, min(most, len(order))), start=1)
+    cuts = {count: class_rows for count, class_rows in runs if n_classes in (None, count)}
     fits = {count: fit_parts(terms, class_rows) for count, class_rows in cuts.items()}
     fixes = sum(len(result.track) for result in named.values())
     penalty = 2 * math.log(fixes) if penalty is None else checked_penalty(penalty)

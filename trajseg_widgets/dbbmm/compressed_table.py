@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints
 from ..compilation import kernel
+from .bridges import Terms
 from .rows import Optima, StartRanges
 
 # An interval begins where the one before it ends. Both log u and 1/u are kept of its upper end,
@@ -44,8 +45,15 @@ class CompressedRow(NamedTuple):
     cursor: Ints
 
 
+def closed_form(terms: Terms, offset: float) -> ClosedForm:
+    """The form of bridges that all have this offset, over every variance that can be best."""
+    lowest = terms.floor + offset
+    highest = 2 * max(float(terms.estimates.max()), lowest)
+    return ClosedForm(_running_sums(terms.estimates), lowest, highest, math.log(lowest))
+
+
 @kernel
-def running_sums(estimates: Floats) -> Floats:
+def _running_sums(estimates: Floats) -> Floats:
     """Sums with their rounding errors (Knuth), so that a rest after a long flight stays exact."""
     sums = np.empty((len(estimates) + 1, 2))
     total = error = sums[0, 0] = sums[0, 1] = 0.0

@@ -12,7 +12,7 @@ from ..arrays import Floats, Ints
 from ..checks import check_choice
 from .bridges import Terms
 from .likelihood import common_offset
-from .rows import Optima, ValidStarts, blank_optima
+from .rows import Optima, ValidStarts, blank_optima, trace_back_layers
 from .tables import CompressedTable, SampledTable, Table
 
 Method = Literal["auto", "compressed", "sampled"]
@@ -20,7 +20,7 @@ Method = Literal["auto", "compressed", "sampled"]
 # A measured track has about ten intervals a row. A computed curve without noise can have a share
 # of n, and past this many the sampled table is the quicker.
 WIDEST_ROW = 256
-MOST_VARIANCES = 100_000
+MOST_VARIANCES_GIVEN = 100_000
 MOST_BACK_POINTERS = 60_000_000
 
 
@@ -44,10 +44,7 @@ class Layers(NamedTuple):
 
     def rows(self, count: int, row: int) -> Ints:
         """The rows at which the best `count` segments up to `row` meet."""
-        rows = [row]
-        for previous in self.previous[:count][::-1]:
-            rows.append(int(previous[rows[-1]]))
-        return np.array(rows[::-1])
+        return trace_back_layers(self.previous[:count], row)
 
 
 class Recurrence:
@@ -59,7 +56,6 @@ class Recurrence:
         starts: ValidStarts,
         method: Method = "auto",
         variances: ArrayLike | None = None,
-        widest: int = WIDEST_ROW,
     ) -> None:
         check_choice("method", method, ("auto", "compressed", "sampled"))
         self.terms, self.starts, self.size = terms, starts, len(terms.estimates)
@@ -70,7 +66,7 @@ class Recurrence:
                 "The compressed table is over a continuous variance, and needs no location error, "
                 'or equal errors and even sampling. Use method="auto".'
             )
-        widest = 2 * self.size if method == "compressed" else widest
+        widest = 2 * self.size if method == "compressed" else WIDEST_ROW
         self._compressed = (
             None if offset is None else CompressedTable(terms, offset, starts, widest)
         )
@@ -125,8 +121,8 @@ class Recurrence:
 
 def _checked_variances(variances: ArrayLike) -> Floats:
     values = np.array(variances, np.float64)
-    if values.ndim != 1 or not 0 < len(values) <= MOST_VARIANCES:
-        raise ValueError(f"variances must be a list of 1 to {MOST_VARIANCES:,} values to try.")
+    if values.ndim != 1 or not 0 < len(values) <= MOST_VARIANCES_GIVEN:
+        raise ValueError(f"variances must be a list of 1 to {MOST_VARIANCES_GIVEN:,} values.")
     if not (np.isfinite(values) & (values > 0)).all():
         raise ValueError("variances must all be finite and above zero.")
     return np.unique(values)

@@ -1,8 +1,10 @@
 """What every kind of table reads and writes, row by row. Row i comes after i bridges."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints
 
@@ -35,6 +37,14 @@ def trace_back(previous: Ints, row: int) -> Ints:
     while row > 0:
         row = look_up(row)
         rows.append(row)
+    return np.array(rows[::-1])
+
+
+def trace_back_layers(layers: Sequence[NDArray[np.integer]], row: int) -> Ints:
+    """The same for a fixed number of segments, each of which has its own back-pointers."""
+    rows = [row]
+    for previous in reversed(layers):
+        rows.append(int(previous[rows[-1]]))
     return np.array(rows[::-1])
 
 

@@ -1,6 +1,5 @@
 """The two kinds of OptLastFixed table behind one face: fill it, or replay and read one row."""
 
-import math
 from functools import cached_property
 from typing import Any, Protocol
 
@@ -48,10 +47,7 @@ class CompressedTable:
 
     def __init__(self, terms: Terms, offset: float, starts: ValidStarts, widest: int) -> None:
         self.terms, self.offset, self.starts, self.widest = terms, offset, starts, widest
-        lowest = terms.floor + offset
-        highest = 2 * max(float(terms.estimates.max()), lowest)
-        sums = compressed.running_sums(terms.estimates)
-        self.form = compressed.ClosedForm(sums, lowest, highest, math.log(lowest))
+        self.form = compressed.closed_form(terms, offset)
 
     def fill(self, optima: Optima) -> bool:
         row = _with_room(self.blank_row(), self.widest)
