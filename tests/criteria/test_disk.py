@@ -21,6 +21,7 @@ LONG_WINDOWS = {
     "stop": 3.5 * NOISE,
     "walk": np.cumsum(NOISE),
     "circle": 10.01 * np.exp(0.013j * FIXES),
+    "bends": np.cumsum(0.2 * np.exp(1j * np.cumsum(0.016 + 0.008 * np.sin(FIXES / 40)))),
     "helix": 8 * np.exp(0.7j * FIXES) + 0.02 * FIXES,
     "repeats": np.repeat(np.cumsum(7 * NOISE[:10]), SIZE // 10),
 }

@@ -1,9 +1,9 @@
 """The point farthest from a centre among consecutive points, without visiting them all.
 
-A table holds, for aligned runs of 32, 64, 128, ... points, two shapes that contain the run: a
-ball, which is tight around loops and noise, and a sleeve around the chord from its first point
-to its last, which is tight around steady motion. A run that can't hold a farther point is skipped.
-Rows are filled when first needed, and don't depend on any radius.
+A table holds, for aligned runs of 32, 64, 128, ... points, three shapes that contain the run. A
+ball is tight around loops and noise. A sleeve around the chord from the first point to the last is
+tight around steady motion, and a lens of two arcs over that chord around a smooth turn. A run that
+can't hold a farther point is skipped. Rows are filled when first needed, and serve every radius.
 """
 
 import math
@@ -16,12 +16,12 @@ from ...compilation import kernel
 Point = tuple[float, float, float]
 
 SHORTEST_RUN = 32
-BALL_RADIUS, SLEEVE_RADIUS = 3, 4
+BALL_RADIUS, LENS_RADIUS, SLEEVE_RADIUS = 3, 4, 5
 
 
 def empty_run_table(size: int) -> Floats:
-    """The table for `size` points: a ball's centre and radius and a sleeve's radius per run."""
-    return np.full((2 * size // SHORTEST_RUN + 1, 5), -1.0)
+    """The table for `size` points: for each run, the ball's centre and the three radii."""
+    return np.full((2 * size // SHORTEST_RUN + 1, 6), -1.0)
 
 
 @kernel(allocates=False)
@@ -66,20 +66,26 @@ def _measure_run(points: Floats, table: Floats, row: int, first: int, last: int)
     centre = moved(low, difference(high, low), 0.5)
     chord = difference(point_at(points, last), origin)
     scale = 1 / max(dot(chord, chord), 1e-300)
-    ball = sleeve = 0.0
+    ball, sleeve, depth = 0.0, 0.0, math.inf
     for index in range(first, last + 1):
         point = point_at(points, index)
         along = min(max(dot(difference(point, origin), chord) * scale, 0.0), 1.0)
-        ball = max(ball, squared_distance(point, centre))
-        sleeve = max(sleeve, squared_distance(point, moved(origin, chord, along)))
+        aside = squared_distance(point, moved(origin, chord, along))
+        ball, sleeve = max(ball, squared_distance(point, centre)), max(sleeve, aside)
+        if depth > 0 and first < index < last and aside > 0:
+            # The circle through both ends and this point has its centre so far behind the chord.
+            depth = min(depth, (along * (1 - along) / scale - aside) / (2 * math.sqrt(aside)))
     table[row, 0], table[row, 1], table[row, 2] = centre
     table[row, BALL_RADIUS] = math.sqrt(ball)
+    table[row, LENS_RADIUS] = math.hypot(depth, math.sqrt(0.25 / scale)) if depth > 0 else 0.0
     table[row, SLEEVE_RADIUS] = math.sqrt(sleeve)
 
 
 @kernel(allocates=False)
-def _run_reach(points: Floats, table: Floats, first: int, size: int, centre: Point) -> float:
-    """A distance from `centre` that no point of the run exceeds."""
+def _is_within(
+    points: Floats, table: Floats, first: int, size: int, centre: Point, squared_reach: float
+) -> bool:
+    """Whether one of the run's shapes proves that all its points are within reach of `centre`."""
     row, last = (2 * first + size) // SHORTEST_RUN, first + size - 1
     if table[row, SLEEVE_RADIUS] < 0:
         _measure_run(points, table, row, first, last)
@@ -87,10 +93,12 @@ def _run_reach(points: Floats, table: Floats, first: int, size: int, centre: Poi
         squared_distance(point_at(points, first), centre),
         squared_distance(point_at(points, last), centre),
     )
-    to_ball = squared_distance(point_at(table, row), centre)
-    return min(
-        math.sqrt(to_ends) + table[row, SLEEVE_RADIUS], math.sqrt(to_ball) + table[row, BALL_RADIUS]
-    )
+    # A disk that holds both ends holds every arc between them that is flatter than its own rim.
+    if to_ends <= squared_reach <= table[row, LENS_RADIUS] ** 2:
+        return True
+    by_sleeve = math.sqrt(to_ends) + table[row, SLEEVE_RADIUS]
+    by_ball = math.sqrt(squared_distance(point_at(table, row), centre)) + table[row, BALL_RADIUS]
+    return min(by_sleeve, by_ball) ** 2 <= squared_reach
 
 
 @kernel(allocates=False)
@@ -104,7 +112,7 @@ def farthest_beyond(
         size = first & -first if first else 1 << 40
         while size >= SHORTEST_RUN and (
             first + size > last + 1
-            or _run_reach(points, table, first, size, centre) ** 2 > squared_reach
+            or not _is_within(points, table, first, size, centre, squared_reach)
         ):
             size >>= 1
         if size >= SHORTEST_RUN:
