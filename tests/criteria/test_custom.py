@@ -7,6 +7,7 @@ from hypothesis import given
 from tests.criteria import naive
 from tests.criteria.strategies import tracks, with_values
 from trajseg_widgets import criteria as c
+from trajseg_widgets.criteria import custom
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,6 +31,17 @@ def test_window_rules_match_the_definitions(track):
     np.testing.assert_array_equal(_Spread("depth", 2, ends="both").matrix(track).to_dense(), steady)
     varied = _Varied("depth", ends="both").matrix(track)
     np.testing.assert_array_equal(varied.to_dense(), np.triu(~steady, 1))
+
+
+@pytest.mark.parametrize("width", [3, 12, 1000])
+def test_leaps_of_a_long_window_skip_calls_and_change_nothing(width, monkeypatch):
+    track, calls = with_values(np.random.default_rng(0).normal(size=400).cumsum()), []
+    accepts = _Spread.accepts
+    monkeypatch.setattr(_Spread, "accepts", lambda *given: calls.append(1) or accepts(*given))
+    monkeypatch.setattr(custom, "SHORTEST_LEAP", 4)
+    found, expected = (kind("value", width).matrix(track).to_dense() for kind in (_Spread, c.Range))
+    np.testing.assert_array_equal(found, expected)
+    assert len(calls) < (20 if width == 1000 else 2 * len(track))
 
 
 def test_a_users_parameters_are_checked_and_shown():

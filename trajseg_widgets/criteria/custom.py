@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from sortedcontainers import SortedList
 
+from ..arrays import Floats
 from ..trajectory import Trajectory
 from .attribute import AttributeCriterion
 from .cache import MatrixCache
@@ -15,12 +16,40 @@ from .matrix import StartStopMatrix
 from .windows.sweep import compute_longest_valid
 
 MAX_PREDICATE_FIXES = 3_000
+SHORTEST_LEAP = 1_000
+
+
+class _SortedWindow:
+    """The sweep's window as a sorted list.
+
+    Sorting values in bulk is far quicker than adding them one by one. So a long window now and
+    then tries twice its length; if that passes, so do all the windows on the way there.
+    """
+
+    def __init__(self, values: Floats, accepts: Callable[[SortedList], bool]) -> None:
+        self.values, self.accepts, self.held = values, accepts, SortedList()
+        self.passed_until = self.tried_until = 0
+
+    def extend(self, item: int) -> None:
+        if item >= self.passed_until:
+            self.held.add(self.values.item(item))
+
+    def shorten(self, item: int) -> None:
+        self.held.remove(self.values.item(item))
+
+    def is_valid(self, first: int, last: int) -> bool:
+        if last >= self.tried_until and last - first >= SHORTEST_LEAP:
+            self.tried_until = 2 * last - first
+            doubled = SortedList(np.sort(self.values[first : self.tried_until]).tolist())
+            if self.accepts(doubled):
+                self.held, self.passed_until = doubled, self.tried_until
+        return last < self.passed_until or self.accepts(self.held)
 
 
 class WindowCriterion(AttributeCriterion):
     """A monotone rule on an attribute's sorted values: subclass it and write `accepts`.
 
-    It runs in the same sweep as the built-in criteria (§2.4), uncompiled, with at most 2n calls.
+    It runs in the same sweep as the built-in criteria (§2.4), uncompiled, with about 2n calls.
     The rule must be decreasing, unless the class sets `monotonicity = Monotonicity.INCREASING`.
     """
 
@@ -45,15 +74,10 @@ class WindowCriterion(AttributeCriterion):
         # An increasing rule is the negation of a decreasing one (Lemma 11).
         negated = self.monotonicity == Monotonicity.INCREASING
         judged = self.judged(track, cache)
-        values = judged.values.tolist()
-        longest = np.empty(len(values), np.int64)
-        getattr(compute_longest_valid, "py_func", compute_longest_valid)(
-            SortedList(),
-            lambda window, item: window.add(values[item]),
-            lambda window, item: window.remove(values[item]),
-            lambda window, first, last: bool(self.accepts(window)) != negated,
-            longest,
-        )
+        window = _SortedWindow(judged.values, lambda held: bool(self.accepts(held)) != negated)
+        longest = np.empty(len(judged.values), np.int64)
+        sweep = getattr(compute_longest_valid, "py_func", compute_longest_valid)
+        sweep(window, _SortedWindow.extend, _SortedWindow.shorten, _SortedWindow.is_valid, longest)
         return ~judged.matrix(longest) if negated else judged.matrix(longest)
 
 
