@@ -25,7 +25,8 @@ def test_the_command_gives_what_the_code_gives(folder, capsys):
     ts.io.write_table(study.segments(), "b.csv")
     assert (folder / "a.csv").read_text() == (folder / "b.csv").read_text()
     assert list(geopandas.read_file("a.gpkg")["state"]) == list(study.segments()["state"])
-    assert len(pd.read_parquet("f.parquet")) == pd.read_excel("s.xlsx")["fixes"].sum() == 62
+    states = pd.read_excel("s.xlsx", engine="openpyxl")
+    assert len(pd.read_parquet("f.parquet")) == states["fixes"].sum() == 62
 
 
 def test_a_failed_individual_shows_in_the_exit_status():

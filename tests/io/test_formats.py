@@ -42,7 +42,7 @@ def test_excel(tmp_path):
         pd.DataFrame({"About": ["Geese"]}).to_excel(book, sheet_name="Notes")
         study_frame().to_excel(book, sheet_name="Fixes", startrow=3, startcol=2, index=False)
     assert_is_the_study(ts.read_tracks(path))
-    with pd.ExcelWriter(path, mode="a") as book:
+    with pd.ExcelWriter(path, engine="openpyxl", mode="a") as book:
         study_frame()[:2].to_excel(book, sheet_name="More")
     assert list(question(path).candidates) == ["Fixes", "More"]
     assert_is_the_study(ts.read_tracks(path, sheet="Fixes"))
@@ -150,3 +150,11 @@ def test_size_limits(tmp_path, monkeypatch):
     for name in ("large.csv", "small.csv.gz"):
         with pytest.raises(ValueError, match="the limit"):
             ts.read_tracks(tmp_path / name)
+
+
+def test_a_stray_cell_in_a_sheets_far_corner_is_refused(tmp_path):
+    with pd.ExcelWriter(tmp_path / "study.xlsx", engine="xlsxwriter") as book:
+        study_frame().to_excel(book, sheet_name="Fixes")
+        book.sheets["Fixes"].write("XFD1048576", "x")
+    with pytest.raises(ValueError, match="limit"):
+        ts.read_tracks(tmp_path / "study.xlsx")

@@ -9,11 +9,12 @@ from trajseg_widgets.io import write
 from trajseg_widgets.io.atomic import atomic_write
 
 FORMULAS = ["=1+1", "+A1", "-A1", "@SUM(A1)", " =1", "\t=1"]
+MARKUP = ["{=1+1}", "mailto:a", "<r><t>a</t></r>", "<r>&</r>", "_x0041_", "a\x01b"]
 READERS = {
     "csv": lambda path: pd.read_csv(path, parse_dates=["time"]),
     "tsv": lambda path: pd.read_csv(path, sep="\t", parse_dates=["time"]),
     "parquet": pd.read_parquet,
-    "xlsx": pd.read_excel,
+    "xlsx": lambda path: pd.read_excel(path, engine="openpyxl"),
 }
 
 
@@ -53,11 +54,22 @@ def test_no_cell_is_a_formula(tmp_path, dtype):
     assert {cell.data_type for cell in cells} == {"s"}
 
 
-def test_a_refused_write_leaves_the_old_file(tmp_path):
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells")
+def test_a_workbook_keeps_what_excel_has_no_plain_cell_for(tmp_path):
+    table = pd.DataFrame({"text": MARKUP, "number": [np.inf, -np.inf, np.nan] * 2})
+    table["time"] = "1900-01-01 10:00:00"
+    ts.io.write_table(table.astype({"time": "M8[s]"}), tmp_path / "a.xlsx")
+    pd.testing.assert_frame_equal(pd.read_excel(tmp_path / "a.xlsx", engine="calamine"), table)
+
+
+@pytest.mark.parametrize(
+    "cells", [np.zeros(write.MAX_EXCEL_ROWS + 1), np.zeros((1, 16_385)), ["a" * 32_768]]
+)
+def test_a_refused_write_leaves_the_old_file(tmp_path, cells):
     path = tmp_path / "a.xlsx"
     path.write_text("old")
-    with pytest.raises(ValueError, match="Excel sheet holds"):
-        ts.io.write_table(pd.DataFrame({"a": range(write.MAX_EXCEL_ROWS + 1)}), path)
+    with pytest.raises(ValueError, match=r"An Excel \w+ holds"):
+        ts.io.write_table(pd.DataFrame(cells), path)
     assert path.read_text() == "old"
 
 

@@ -5,6 +5,8 @@ import re
 import shutil
 import warnings
 from collections.abc import Callable
+from itertools import chain
+from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,11 +25,19 @@ if TYPE_CHECKING:
 
     from .study import Study
 
-MAX_EXCEL_ROWS = 1_048_575
+MAX_EXCEL_ROWS, MAX_EXCEL_COLUMNS, MAX_EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767
 FEATURE_DRIVERS = {".geojson": "GeoJSON", ".gpkg": "GPKG"}
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠\t\r")
 _PLAIN_NUMBER = r"[-+]?\d*\.?\d+(?:[eE][-+]?\d+)?"
+_EXCEL_TIME = "yyyy-mm-dd hh:mm:ss"
+_WORKBOOK_OPTIONS = {
+    "strings_to_formulas": False,
+    "strings_to_urls": False,
+    "default_date_format": _EXCEL_TIME,
+    "constant_memory": True,
+    "use_zip64": True,
+}
 
 
 def write_table(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
@@ -143,35 +153,38 @@ def _write_parquet(table: pd.DataFrame, path: Path) -> None:
 
 
 def _write_workbook(table: pd.DataFrame, path: Path) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from xlsxwriter import Workbook
 
-    if len(table) > MAX_EXCEL_ROWS:
+    if len(table) > MAX_EXCEL_ROWS or len(table.columns) > MAX_EXCEL_COLUMNS:
         raise ValueError(
-            f"An Excel sheet holds {MAX_EXCEL_ROWS:,} rows, and this table has {len(table):,}."
+            f"An Excel sheet holds {MAX_EXCEL_ROWS:,} rows of {MAX_EXCEL_COLUMNS:,} columns, and"
+            f" this table has {len(table):,} of {len(table.columns):,}."
             " Write it as .csv or .parquet."
         )
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet(re.sub(r"\W", " ", path.stem)[:31])
-    sheet.freeze_panes = "A2"
+    columns = [_as_cells(column) for _, column in table.items()]
+    with Workbook(path, _WORKBOOK_OPTIONS | {"tmpdir": path.parent}) as book:
+        sheet = book.add_worksheet(re.sub(r"\W", " ", path.stem)[:31])
+        sheet.freeze_panes("A2")
+        # In a column of the usual width, Excel shows a time as ########.
+        sheet.set_column(0, len(columns) - 1, len(_EXCEL_TIME))
+        for number, row in enumerate(chain([table.columns], zip(*columns, strict=True))):
+            sheet.write_row(number, 0, row)
 
-    def cell(value: Any) -> Any:
-        if not isinstance(value, str):
-            return value
-        text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\N{REPLACEMENT CHARACTER}", value))
-        text.data_type = "s"
-        return text
 
-    # Excel knows no time zones.
-    columns = [
-        column.dt.tz_localize(None) if column.dtype.kind == "M" else column
-        for _, column in table.items()
-    ]
-    values = [column.astype(object).where(column.notna(), None) for column in columns]
-    for row in (table.columns, *zip(*values, strict=True)):
-        sheet.append([cell(value) for value in row])
-    book.save(path)
+def _as_cells(column: pd.Series) -> list[Any]:
+    """A column's values for Excel, which knows no zones, early dates or infinity."""
+    if is_text(column) and (column.str.len() > MAX_EXCEL_CHARACTERS).any():
+        raise ValueError(
+            f"An Excel cell holds {MAX_EXCEL_CHARACTERS:,} characters, and one in"
+            f" {column.name!r} has more. Write the table as .csv or .parquet."
+        )
+    cells = column.astype(object)
+    if column.dtype.kind == "M":
+        times = column.dt.tz_localize(None)
+        cells = times.dt.to_pydatetime().mask(times < "1900-03-01", times.astype(str))
+    elif column.dtype.kind == "f":
+        cells = cells.mask(column.isin([inf]), "inf").mask(column.isin([-inf]), "-inf")
+    return cells.where(column.notna(), None).tolist()
 
 
 TABLE_WRITERS: dict[str, Callable[[pd.DataFrame, Path], None]] = {

@@ -1,5 +1,6 @@
 """Excel workbooks."""
 
+import warnings
 from pathlib import Path
 
 import pandas as pd
@@ -7,18 +8,13 @@ import pandas as pd
 from ..options import ReadOptions
 from ..questions import ReaderQuestion
 from ..table import Table
-from .header import (
-    ROWS_SEARCHED,
-    find_header,
-    missing_cells,
-    text_columns,
-    with_names_settled,
-)
+from .header import ROWS_SEARCHED, find_header, missing_cells, text_columns, with_names_settled
 
 
 def load_workbook(path: Path, options: ReadOptions) -> Table:
     """Read the one sheet that holds fixes."""
-    with pd.ExcelFile(path, engine="openpyxl") as book:
+    with pd.ExcelFile(path, engine="calamine") as book, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The default load_merged_cells")  # Meant for pandas.
         heads = {str(name): _head(book, str(name)) for name in book.sheet_names}
         headers = {name: find_header(rows, options) for name, rows in heads.items()}
         filled = [name for name, header in headers.items() if header.words]
