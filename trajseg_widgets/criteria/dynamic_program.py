@@ -52,7 +52,8 @@ def compute_table(problem: Problem) -> Table:
         np.empty((states + 1, fixes), np.int16),
     )
     trees = np.zeros((states, 2 << (fixes - 1).bit_length()), np.int32)
-    recent = np.full((states, 3), NONE)  # Each state's latest block: first, last and best start.
+    # The first, last and best start of two recent blocks a state: a row's first, and a later one.
+    recent = np.full((2 * states, 3), NONE)
     _fill_table(problem, table, trees, recent)
     return table
 
@@ -83,7 +84,10 @@ def _fill_table(problem: Problem, table: Table, trees: Indices, recent: Ints) ->
                     continue
                 # A block mostly slides on from the one before. While it keeps that one's winner,
                 # only the starts that it has gained need a search.
-                old_first, old_last, winner = recent[state, 0], recent[state, 1], recent[state, 2]
+                slot = 2 * state + (block > offsets[state, stop])
+                old_first, old_last, winner = recent[slot, 0], recent[slot, 1], recent[slot, 2]
+                if winner < first <= old_last:  # A start that ties with the winner succeeds it.
+                    winner = _better_start(costs, state, winner, first, False)
                 if old_first <= first <= winner and old_last <= last:
                     low, high = leaves + old_last + 1, leaves + last
                 else:
@@ -93,7 +97,7 @@ def _fill_table(problem: Problem, table: Table, trees: Indices, recent: Ints) ->
                     pair = _better_start(costs, state, left, right, longest)
                     winner = _better_start(costs, state, winner, pair, longest)
                     low, high = (low + 1) >> 1, (high - 1) >> 1
-                recent[state, 0], recent[state, 1], recent[state, 2] = first, last, winner
+                recent[slot, 0], recent[slot, 1], recent[slot, 2] = first, last, winner
                 best = (
                     winner if best == NONE else _better_start(costs, state, best, winner, longest)
                 )
