@@ -70,6 +70,18 @@ def test_every_prefix_matches_the_quadratic_program(size, criterion, reach):
     assert np.where(optima.reached, optima.table.costs[-1, :, 0], np.inf).tolist() == counts
 
 
+@given(tracks(max_fixes=80), st.integers(1, 12), st.sampled_from(["longest", "shortest"]))
+def test_sliding_blocks_give_the_preferred_start_of_every_prefix(track, radius, prefer):
+    criterion = c.Disk(radius) & c.MinPoints(5) | c.MaxPoints(2)
+    valid, counts, starts = criterion.matrix(track).to_dense(), [0], []
+    for stop in range(1, len(track)):
+        candidates = np.flatnonzero(valid[:, stop])[:: 1 if prefer == "longest" else -1]
+        starts.append(min(candidates, key=counts.__getitem__))
+        counts.append(counts[starts[-1]] + 1)
+    optima = c.solve_prefixes(track, c.StateGraph({"only": c.State(criterion, prefer)}))
+    assert optima.table.starts[0, 1:].tolist() == starts
+
+
 def test_a_markov_chain_gives_the_likeliest_sequence():
     states = {"a": c.MaxPoints(2), "b": c.MaxPoints(2)}
     chain = [[0.4, 0.6], [0.0, 1.0]]
@@ -106,6 +118,18 @@ def test_a_failure_names_the_fix_and_what_stops_each_state():
         "- trek: the segment to fix 6, at the track's end, fails “travels at least 1 km”.",
         "- dash: no allowed transition leads to it here.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("extent", "segment"),
+    [
+        (~c.MinDuration(4), "fix 1 fails"),
+        (c.MinPoints(3) | c.MinDuration(99), "fix 2, the shortest that has at least 3 fixes or"),
+    ],
+)
+def test_a_failure_is_not_blamed_on_a_minimum_that_need_not_hold(extent, segment):
+    with pytest.raises(NoSegmentation, match=f"to {segment}.*“fits in a disk of radius [^“]*$"):
+        c.segment(with_values([0] * 9), c.Disk(0.1) & extent)
 
 
 def test_bad_arguments_get_plain_errors():

@@ -4,7 +4,7 @@ from ..arrays import Bools
 from ..segmentation import NoSegmentation
 from ..trajectory import Trajectory
 from .cache import MatrixCache
-from .criterion import Criterion, Monotonicity
+from .criterion import Criterion, Junction, Monotonicity
 from .states import StateGraph
 
 
@@ -33,15 +33,22 @@ def _blame(
 ) -> str:
     # The shortest segment that is long enough for every minimum shows what truly stands in the way.
     stop, needs = start + 1, ""
-    for _, part in criterion.walk():
-        if part.monotonicity == Monotonicity.INCREASING:
-            stops = part.matrix(track, cache).valid_stops(start)
-            if not len(stops) or stops[0] > stretch_end:
-                where = "the track's end" if stretch_end == len(track) - 1 else "the next gap"
-                stop, needs = stretch_end, f", at {where},"
-                break
-            if stops[0] > stop:
-                stop, needs = int(stops[0]), f", the shortest that {part.describe(track)},"
+    for minimum in _minimums(criterion):
+        stops = minimum.matrix(track, cache).valid_stops(start)
+        if not len(stops) or stops[0] > stretch_end:
+            where = "the track's end" if stretch_end == len(track) - 1 else "the next gap"
+            stop, needs = stretch_end, f", at {where},"
+            break
+        if stops[0] > stop:
+            stop, needs = int(stops[0]), f", the shortest that {minimum.describe(track)},"
     failing = criterion.failing(track, start, stop, cache)
     blamed = " and ".join(f"“{clause.describe(track)}”" for clause in failing)
     return f"the segment to fix {stop}{needs} fails {blamed}"
+
+
+def _minimums(criterion: Criterion) -> list[Criterion]:
+    """The largest increasing parts. One under a negation is a maximum, and doesn't count."""
+    if criterion.monotonicity == Monotonicity.INCREASING:
+        return [criterion]
+    parts = criterion.parts if isinstance(criterion, Junction) else ()
+    return [minimum for part in parts for minimum in _minimums(part)]
