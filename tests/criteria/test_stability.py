@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from tests.criteria.strategies import with_values
+from trajseg_widgets import Trajectory
 from trajseg_widgets import criteria as c
-from trajseg_widgets.criteria import stability
+from trajseg_widgets.criteria import tally
 
 STEPS = with_values(np.repeat([0.0, 1, 4, 11], 5))
 
@@ -38,6 +39,22 @@ def test_whole_numbers_and_impossible_values():
     )
     assert curve.samples.tolist() == list(range(2, 10))
     assert (curve.segments_at(5), curve.segments_at(6)) == (4, None)
+    assert c.MinPoints(curve.most_stable.value) == c.MinPoints(4)
+
+
+def test_plateaus_on_which_one_state_takes_the_track_rank_below_the_others():
+    x = np.cumsum(np.tile([1, -1] * 3 + [10] * 3, 8))
+    track = Trajectory.from_xy(x, 0 * x, np.arange(len(x)))
+
+    def stop_and_move(radius):
+        stop = c.Disk(radius) & c.MinPoints(4)
+        return c.StateGraph({"stop": stop, "move": c.MaxPoints(2)})
+
+    curve = c.parameter_stability(track, stop_and_move, (0.01, 200), log_scale=True)
+    mixed = [len(set(c.segment(track, stop_and_move(p.value)).states)) > 1 for p in curve.plateaus]
+    assert mixed == sorted(mixed, reverse=True)
+    assert (curve.most_stable.low, curve.most_stable.high) == pytest.approx((0.5, 5), rel=0.02)
+    assert max(curve.plateaus, key=lambda p: p.high / p.low).segments == len(track) - 1
 
 
 def test_counting_greedily_gives_the_same_curve(monkeypatch):
@@ -49,7 +66,7 @@ def test_counting_greedily_gives_the_same_curve(monkeypatch):
         ).counts.tolist()
 
     optimal = counts()
-    monkeypatch.setattr(stability, "FIXES_PER_GREEDY_SEGMENT", 30)
+    monkeypatch.setattr(tally, "FIXES_PER_GREEDY_SEGMENT", 30)
     assert counts() == optimal
 
 
@@ -60,6 +77,8 @@ def test_bounds_may_be_durations_and_must_rise():
         c.stability_curves(STEPS, within, (3, 1))
     with pytest.raises(ValueError, match="log scale must be above zero"):
         c.stability_curves(STEPS, within, (0, 1), log_scale=True)
+    with pytest.raises(ValueError, match="log scale must be above zero"):
+        c.stability_curves(STEPS, c.MinPoints, (0.5, 9), log_scale=True, whole_numbers=True)
 
 
 def test_short_tracks_finish_and_a_tight_budget_goes_to_the_broadest_plateau():

@@ -9,21 +9,19 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from ..checks import check_count, check_number, check_positive
-from ..segmentation import NO_SEGMENTATION, NoSegmentation, StabilityCurve
+from ..segmentation import Plateau, StabilityCurve
 from ..trajectory import Duration, Trajectory
 from ..trajectory.durations import is_clock_duration
 from .cache import MatrixCache
-from .criterion import Criterion, Monotonicity
-from .greedy import greedy_steps
-from .solver import checked_track, solve_prefixes
+from .criterion import Criterion
+from .solver import checked_track
 from .states import StateGraph
+from .tally import Tally, tally_optimum
 
 RulesFor = Callable[[Any], Criterion | StateGraph]
 
-# Double-and-search spends on one segment about what the sweeps spend on this many fixes.
-FIXES_PER_GREEDY_SEGMENT = 2_000
 # By default a curve may solve this many fixes in all, and never gets fewer solves than this.
 WORK, FEWEST_SOLVES = 20_000_000, 200
 
@@ -33,10 +31,21 @@ class SampledCurve(StabilityCurve):
     """A curve known at `samples`, one for each count. Its edges lie halfway between them.
 
     It is `finished` once every change that was seen is located to the resolution asked for.
+    `contrasts` tell how far each sample tells the states apart, from 0 to 1. A count is steady too
+    where one state takes the whole track, so a plateau ranks by its breadth times its contrast.
     """
 
     samples: Floats
+    contrasts: Floats
     finished: bool = True
+    whole_numbers: bool = False
+
+    def _middle(self, low: float, high: float) -> float:
+        middle = super()._middle(low, high)
+        return round(middle) if self.whole_numbers else middle
+
+    def _weight(self, plateau: Plateau) -> float:
+        return self.contrasts.item(self._place(plateau.value))
 
     def __repr__(self) -> str:
         note = f"; unfinished after {len(self.samples):,} solves (see max_solves)"
@@ -93,48 +102,51 @@ def stability_curves(
     def middle(a: Floats, b: Floats) -> Floats:
         return np.sqrt(a * b) if log_scale else (a + b) / 2
 
-    def solve(value: float) -> int:
+    def solve(value: float) -> Tally:
         try:
             rules = rules_for(round(value) if whole_numbers else float(value))
         except TypeError as error:
             if whole_numbers or "whole number" not in str(error):
                 raise
             raise TypeError(f"{error} Give whole_numbers=True to vary it.") from error
-        return count_segments(track, StateGraph.of(rules), None, known)
+        return tally_optimum(track, StateGraph.of(rules), known)
 
-    def curve(values: Floats, counts: Ints, finished: bool) -> SampledCurve:
+    def curve(solved: Floats, finished: bool) -> SampledCurve:
+        _, values, counts, contrasts = solved.T
         return SampledCurve(
             edges=np.concatenate([[low], middle(values[:-1], values[1:]), [high]]),
-            counts=counts,
+            counts=counts.astype(np.int64),
             samples=values,
+            contrasts=contrasts,
             finished=finished,
+            whole_numbers=whole_numbers,
             parameter=parameter,
             unsplit_count=unsplit_count,
             log_scale=log_scale,
         )
 
     def refine() -> Iterator[SampledCurve]:
-        values, places = np.array([low, high], np.float64), np.array([0.0, 1.0])
-        counts = np.array([solve(low)])
-        yield curve(values[:1], counts, finished=False)
-        counts = np.append(counts, solve(high))
+        # A row a sample: its place along the axis from 0 to 1, its value, and its tally.
+        solved = np.array([[0.0, low, *solve(low)]])
+        yield curve(solved, finished=False)
+        solved = np.vstack([solved, [1.0, high, *solve(high)]])
         while True:
+            places, values, counts, _ = solved.T
             halves = middle(values[:-1], values[1:])
             halves = halves.round() if whole_numbers else halves
             urgency = _urgency(places, counts, even_width, resolution)
             urgency *= (values[:-1] < halves) & (halves < values[1:])
-            yield curve(values, counts, finished=not urgency.any())
+            yield curve(solved, finished=not urgency.any())
             if not urgency.any():
                 return
             k = int(urgency.argmax())
-            counts = np.insert(counts, k + 1, solve(halves[k]))
-            values = np.insert(values, k + 1, halves[k])
-            places = np.insert(places, k + 1, (places[k] + places[k + 1]) / 2)
+            sample = [(places[k] + places[k + 1]) / 2, halves[k], *solve(halves[k])]
+            solved = np.vstack([solved[: k + 1], sample, solved[k + 1 :]])
 
     return islice(refine(), max_solves)
 
 
-def _urgency(places: Floats, counts: Ints, even_width: float, resolution: float) -> Floats:
+def _urgency(places: Floats, counts: Floats, even_width: float, resolution: float) -> Floats:
     """How soon to halve each interval between the samples, which lie at `places` from 0 to 1.
 
     The even samples come first. A change then ranks by the broadest that a plateau on either side
@@ -158,26 +170,8 @@ def _checked_bounds(
     )
     if not -math.inf < low < high < math.inf:
         raise ValueError(f"bounds must be finite and rising, but are {bounds!r}.")
+    if whole_numbers:
+        low, high = math.floor(low), math.ceil(high)
     if log_scale:
         check_positive("The lower bound of a log scale", low)
-    return (math.floor(low), math.ceil(high)) if whole_numbers else (low, high)
-
-
-def count_segments(
-    track: Trajectory, graph: StateGraph, max_gap: Duration | None, cache: MatrixCache
-) -> int:
-    """The number of segments in the optimum, or `NO_SEGMENTATION`."""
-    kinds = {state.criterion.monotonicity for state in graph.states.values()}
-    budget = len(track) // FIXES_PER_GREEDY_SEGMENT
-    if budget and kinds == {Monotonicity.DECREASING} and graph.transitions is None:
-        # Greedy is optimal here (Theorem 2), and quicker while the segments are few.
-        try:
-            count = sum(1 for _ in islice(greedy_steps(track, graph, max_gap, cache), budget))
-        except NoSegmentation:
-            return NO_SEGMENTATION
-        if count < budget:
-            return count
-    optimum = solve_prefixes(track, graph, max_gap, cache)
-    if optimum.dead_end is not None:
-        return NO_SEGMENTATION
-    return len(optimum.segments_to(len(track) - 1)[1])
+    return low, high

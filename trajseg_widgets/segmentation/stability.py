@@ -54,8 +54,11 @@ class StabilityCurve:
             raise ValueError(
                 f"The curve covers {self.edges[0]:g} to {self.edges[-1]:g}, not {value:g}."
             )
-        count = int(self.counts[np.searchsorted(self.edges[1:-1], value, side="right")])
+        count = int(self.counts[self._place(value)])
         return None if count == NO_SEGMENTATION else count
+
+    def _place(self, value: float) -> int:
+        return int(self.edges[1:-1].searchsorted(value, side="right"))
 
     def runs(self) -> tuple[Floats, Ints]:
         """`edges` and `counts` with equal neighbours joined."""
@@ -64,7 +67,7 @@ class StabilityCurve:
 
     @cached_property
     def plateaus(self) -> list[Plateau]:
-        """The stretches with one number of segments, broadest first."""
+        """The stretches with one number of segments, the most stable first."""
         edges, counts = self.runs()
         found = [
             Plateau(low, high, count, self._middle(low, high))
@@ -73,11 +76,13 @@ class StabilityCurve:
             )
             if count != NO_SEGMENTATION
         ]
-        return sorted(found, key=lambda p: (self._is_trivial(p), -self._breadth(p)))
+        found.sort(key=self._breadth, reverse=True)
+        found.sort(key=lambda p: (self._is_trivial(p), -self._breadth(p) * self._weight(p)))
+        return found
 
     @property
     def most_stable(self) -> Plateau:
-        """The broadest plateau."""
+        """The first of `plateaus`: the broadest that says something of the track."""
         if not self.plateaus:
             raise ValueError(f"No {self.parameter} in this range gives a segmentation.")
         return self.plateaus[0]
@@ -92,10 +97,15 @@ class StabilityCurve:
         return math.sqrt(low * high) if self.log_scale else (low + high) / 2
 
     def _breadth(self, plateau: Plateau) -> float:
-        return plateau.high / plateau.low if self.log_scale else plateau.high - plateau.low
+        low, high = plateau.low, plateau.high
+        return math.log(high / low) if self.log_scale else high - low
+
+    def _weight(self, plateau: Plateau) -> float:
+        """The share of its breadth by which a plateau ranks."""
+        return 1.0
 
     def to_dataframe(self) -> pd.DataFrame:
-        """A row a plateau, from left to right. The broadest has rank 1."""
+        """A row a plateau, from left to right. The most stable has rank 1."""
         rows = [(p.low, p.high, p.segments, rank) for rank, p in enumerate(self.plateaus, start=1)]
         return pd.DataFrame(sorted(rows), columns=["low", "high", "segments", "rank"])
 
