@@ -4,7 +4,15 @@ import pandas as pd
 import pytest
 
 import trajseg_widgets as ts
-from tests.io.samples import RESTS_AND_RUNS, herd_frame, only, read
+from tests.io.samples import (
+    RESTS_AND_RUNS,
+    assert_is_the_study,
+    herd_frame,
+    only,
+    question,
+    read,
+    study_frame,
+)
 
 
 @pytest.mark.parametrize("names", ["LATITUDE,N/S,LONGITUDE,E/W", "lat,a,lon,b"])
@@ -73,3 +81,16 @@ def test_mot_boxes_under_a_title(tmp_path):
     assert list(ts.read_track(tmp_path / "gt.txt").x) == [12, 14]
     (tmp_path / "gt.txt").write_text(f"A title\nframe,id,x,y,a,b,c,d,e\n{boxes}")
     assert list(ts.read_track(tmp_path / "gt.txt").x) == [10, 12]
+
+
+def test_degrees_are_not_taken_for_the_metres_of_a_projection():
+    frame = study_frame()
+    assert list(question(frame, crs="EPSG:32618").candidates) == ["EPSG:4326"]
+    assert_is_the_study(ts.read_tracks(frame.assign(easting=5e5, northing=5e6), crs=4326))
+    metres = frame.assign(longitude=5e5, latitude=5e6)
+    assert ts.read_track(metres, "007", crs="EPSG:32618").x[0] == pytest.approx(-75)
+
+
+def test_a_long_code_keeps_its_digits():
+    track = only(read("t,x,y,sim\n0,500,1,89310410106543789301"))
+    assert list(track.attributes["sim"]) == ["89310410106543789301"]

@@ -5,8 +5,8 @@ import pytest
 
 import trajseg_widgets as ts
 from tests.io.samples import STUDY, assert_is_the_study, only, question, read, study_frame
-from trajseg_widgets.io.times import CALENDAR_PARTS
 
+CALENDAR_PARTS = ("year", "month", "day", "hour", "minute", "second")
 HEADER, _, BODY = STUDY.partition("\n")
 EUROPEAN = STUDY.replace(",", ";").replace(".", ",")
 

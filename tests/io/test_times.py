@@ -134,3 +134,65 @@ def test_a_zone_in_the_columns_name_is_asked_about(name):
     frame = walk(["2024-01-13 10:00"], name)
     assert question(frame).argument == "timezone"
     assert clock_times(ts.read_track(frame, timezone="America/New_York")) == ["15:00"]
+
+
+@pytest.mark.parametrize("spelling", ["%Y-%m-%d %H-%M", "%Y-%m-%d_%H-%M-%S", "%d.%m.%Y %H.%M"])
+def test_dashes_and_dots_in_a_clock_time_are_no_zone(spelling):
+    times = pd.to_datetime(["2024-01-13 10:15", "2024-01-13 11:20"]).strftime(spelling)
+    assert clock_times(ts.read_track(walk(times))) == ["10:15", "11:20"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "format"),
+    [
+        ("202401131000+0100", "%Y%m%d%H%M%z"),
+        ("2024-01-13 10:00 CET", "%Y-%m-%d %H:%M %Z"),
+        ("2024-01-13 09:00Z", "%Y-%m-%d %H:%MZ"),
+    ],
+)
+def test_a_zone_in_the_format_is_applied_once(cell, format):
+    assert first_time([cell], time_format=format, timezone="Europe/Berlin").endswith("09:00:00")
+
+
+@pytest.mark.parametrize(
+    "date", [{"date": "2021-01-13"}, {"year": 21, "month": 1, "day": 13}], ids=["whole", "parts"]
+)
+@pytest.mark.parametrize(
+    "clock",
+    [
+        {"hour": [0, 1, 23], "min": [0, 30, 45], "sec": 0},
+        {"hour": [0, 1.5, 23.75]},
+        {"hour": [0, 130, 2345]},
+        {"time": pd.to_timedelta(["00:00:00", "01:30:00", "23:45:00"])},
+        {"time": ["00:00Z", "03:30:00+02:00", "22:45-01"]},
+    ],
+)
+def test_a_clock_time_beside_its_date_is_read_whole(date, clock):
+    track = ts.read_track(pd.DataFrame(date | clock | {"lon": 5, "lat": 52}))
+    assert list(track.timestamps.strftime("%F %R")) == [
+        f"2021-01-13 {time}" for time in ("00:00", "01:30", "23:45")
+    ]
+
+
+@pytest.mark.parametrize("extract", [{"hour": [10, 10, 11]}, {"year": 2024, "month": 1, "day": 13}])
+def test_a_whole_time_goes_before_parts_taken_from_it(extract):
+    clocks = ["10:15", "10:45", "11:15"]
+    frame = walk([f"2024-01-13 {clock}" for clock in clocks], "date").assign(**extract)
+    assert clock_times(ts.read_track(frame)) == clocks
+
+
+def test_a_date_is_not_given_the_clock_of_another_zone():
+    frame = walk(["2024-01-14"], "date").assign(time="01:00", utc_time="23:00")
+    assert list(question(frame).candidates) == [("date", "utc_time"), ("date", "time")]
+    assert clock_times(ts.read_track(frame.assign(utc_date="2024-01-13"))) == ["23:00"]
+
+
+def test_dates_that_a_spreadsheet_has_swapped_are_refused():
+    with pytest.raises(ValueError, match="swapped day and month"):
+        ts.read_track(walk([pd.Timestamp("2024-12-02"), "13/02/2024"]))
+    assert ts.read_track(walk([pd.Timestamp("2024-02-14"), "13/02/2024"])).duration == 86_400
+
+
+@pytest.mark.parametrize(("name", "seconds"), [("time (hours)", 7200), ("Time_ms", 0.002)])
+def test_a_unit_in_the_columns_name(name, seconds):
+    assert ts.read_track(walk([0, 2], name)).duration == seconds

@@ -32,7 +32,10 @@ FRAME = _keys("frame frameid framenumber frameno frameindex")
 MOMENT = _keys("timestamp datetime dateandtime acquisitiontime fixtime gpstime")
 DATE = _keys("date fixdate gpsdate acquisitiondate")
 CLOCK = _keys("time fixtime gpstime acquisitiontime timeofday hour")
-TIME = (*MOMENT, "time", "t", *DATE, *FRAME)
+PLAIN_TIME = _keys("time t")
+TIME = (*MOMENT, *PLAIN_TIME, *DATE, *FRAME)
+DATE_PARTS = (("year",), ("month",), ("day",))
+CLOCK_PARTS = (("hour",), _keys("minute minutes min mins"), _keys("second seconds sec secs"))
 
 MOVEBANK_INDIVIDUAL = _keys("individuallocalidentifier localidentifier")
 INDIVIDUAL = (
@@ -50,6 +53,21 @@ VISIBLE = _keys("visible")
 MARKED_OUTLIER = _keys("manuallymarkedoutlier algorithmmarkedoutlier importmarkedoutlier")
 
 KNOWN = frozenset((*LONGITUDE, *LATITUDE, *X, *Y, *TIME, *INDIVIDUAL, *SENSOR, *VISIBLE))
+
+UNIT_SYMBOLS = {
+    word + plural: symbol
+    for symbol, words in {
+        "m": "metre meter",
+        "km": "kilometre kilometer",
+        "ms": "msec millisecond",
+        "s": "sec second",
+        "min": "min minute",
+        "h": "hr hour",
+        "d": "day",
+    }.items()
+    for word in words.split()
+    for plural in ("", "s")
+}
 
 _BRACKETED = re.compile(r"\(.*?\)|\[.*?\]")
 _UTC_MARK = re.compile("utc|gmt")
@@ -88,7 +106,8 @@ def names_local_time(name: object) -> bool:
 def unit_in(name: object) -> str | None:
     """The unit that a name gives in brackets, as in "x (px)"."""
     found = _BRACKETED.search(_folded(name))
-    return found.group()[1:-1].strip() if found else None
+    word = found.group()[1:-1].strip() if found else ""
+    return UNIT_SYMBOLS.get(word, word) or None
 
 
 def recognised(columns: Iterable[str], keys: Sequence[str]) -> list[str]:

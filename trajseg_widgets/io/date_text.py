@@ -1,5 +1,6 @@
 """Dates and times written as text."""
 
+import re
 import warnings
 from contextlib import suppress
 
@@ -8,7 +9,7 @@ import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
 from ..arrays import Bools
-from .numbers import sample
+from .numbers import normalised, sample
 from .options import DateOrder, ReadOptions
 from .questions import ReaderQuestion
 
@@ -16,14 +17,18 @@ _SHORT_DATE = r"^(\d{1,2})[-/. ]+(\d{1,2})[-/. ]+(\d{4}|\d{2})\b"
 _ISO_DATE = r"\d{4}(?:[-/.]\d{1,2}[-/.]\d{1,2}|\d{4})"
 _MONTH_NAME = r"(?i)(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec).*?\d\d"
 _ZONE = r"(?i)(?::\d\d|\dT\d{4,6})(?:[.,]\d+)?(?: ?[ap]m)? *(?:z|utc|gmt|[-+]\d)"
+# ISO 8601 would take the minutes of 10-30 for a zone.
+_DASHED_CLOCK = r"\d[ T_]\d\d(?:[-.]\d\d){1,2}$"
 _ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
 _TIDYING = {
     "[, \t][ \t]+": " ",
     r"(:\d\d),(\d)": r"\1.\2",
-    r"(?i) ?(?:utc|gmt)([-+])": r"\1",
-    r"(?i) ?(?:utc|gmt)$": "Z",
+    r" ?(?i:utc|gmt)([-+])": r"\1",
+    r" ?(?i:utc|gmt)$": "Z",
     r"(\d) ?[年月] ?": r"\1-",
     r"日 ?": " ",
+    r"(\d[-/.]\d+)[ T_](\d\d)[-.](\d\d)$": r"\1 \2:\3",
+    r"(\d[-/.]\d+)[ T_](\d\d)[-.](\d\d)[-.](\d\d)$": r"\1 \2:\3:\4",
 }
 
 
@@ -32,32 +37,36 @@ def parse_dates(text: pd.Series, options: ReadOptions) -> tuple[pd.Series, Bools
 
     The others are read as if they were in UTC.
     """
-    if "time_format" not in options and (plain := _parse_plain_iso(text)):
+    format = options.get("time_format")
+    if not format and (plain := _parse_plain_iso(text)):
         return plain
     text = text.str.strip()
-    zoned = text.str.contains(_ZONE, na=False)
-    if "time_format" in options:
-        return _parse(text, str(options["time_format"])), zoned.to_numpy(bool)
-    times = _parse(text.where(text.str.match(_ISO_DATE, na=False)), "ISO8601")
+    zoned = text.str.contains(_ZONE, na=False).to_numpy(bool)
+    if format:
+        return _parse(text, format), zoned | ("%z" in format.lower())
+    is_iso = text.str.match(_ISO_DATE, na=False)
+    is_iso[is_iso] = ~text[is_iso].str.contains(_DASHED_CLOCK)
+    times = _parse(text.where(is_iso), "ISO8601")
     left = text[times.isna() & text.notna()]
     if not left.empty:
         times = times.fillna(_parse_other_spellings(left, options.get("date_order")))
-    return times, zoned.to_numpy(bool)
+    return times, zoned
 
 
 def _parse_plain_iso(text: pd.Series) -> tuple[pd.Series, Bools] | None:
     """The usual case, several times as fast: all in ISO 8601, and all or none with a zone."""
     import pyarrow
 
+    if any(re.search(_DASHED_CLOCK, cell) for cell in sample(text)):
+        return None
     strings = pyarrow.array(text)
     for zone in (None, "UTC"):
         with suppress(pyarrow.ArrowInvalid):
             # Arrow only reports a failure at the end, so try a few first.
             strings[:100].cast(pyarrow.timestamp("us", zone))
             moments = strings.cast(pyarrow.timestamp("us", zone)).to_numpy(zero_copy_only=False)
-            return pd.Series(moments, text.index).dt.tz_localize("UTC"), np.full(
-                len(text), bool(zone)
-            )
+            times = pd.Series(moments, text.index).dt.tz_localize("UTC")
+            return times, np.full(len(text), bool(zone))
     return None
 
 
@@ -66,10 +75,14 @@ def _parse(text: pd.Series, format: str) -> pd.Series:
 
 
 def _parse_other_spellings(text: pd.Series, order: DateOrder | None) -> pd.Series:
-    text = text.str.normalize("NFKC")
-    for pattern, replacement in _TIDYING.items():
-        text = text.str.replace(pattern, replacement, regex=True)
+    text = normalised(text)
+    # One search costs far less than each replacement, and most files need none.
+    if text.str.count("|".join(_TIDYING)).any():
+        for pattern, replacement in _TIDYING.items():
+            text = text.str.replace(pattern, replacement, regex=True)
     text = _with_year_first(text.str.strip(), order)
+    if plain := _parse_plain_iso(text):
+        return plain[0]
     is_iso = text.str.match(_ISO_DATE)
     times = _parse(text.where(is_iso), "ISO8601")
     if times.notna().all():
@@ -91,13 +104,14 @@ def _with_year_first(text: pd.Series, order: DateOrder | None) -> pd.Series:
     is_short = text.str.match(_SHORT_DATE)
     if not is_short.any():
         return text
-    dates = text[is_short].str.replace(_SHORT_DATE + ".*", r"\1/\2/\3", regex=True)
-    distinct = pd.Series(dates.unique(), dtype="string")
+    codes, dates = pd.factorize(
+        text[is_short].str.replace(_SHORT_DATE + ".*", r"\1/\2/\3", regex=True)
+    )
+    distinct = pd.Series(dates, dtype="string")
     readings = {name: _read_in_order(distinct, name) for name in _ORDERS}
     chosen = readings[order or _only_order(distinct, readings, text.name)]
-    spelled = dates.map(dict(zip(distinct, chosen.dt.strftime("%Y-%m-%d"), strict=True)))
-    clock = text[is_short].str.replace(_SHORT_DATE, "", regex=True)
-    return text.mask(is_short, spelled.astype("string").fillna("invalid") + clock)
+    spelled = chosen.dt.strftime("%Y-%m-%d").astype("string").fillna("invalid").array[codes]
+    return text.mask(is_short, spelled + text[is_short].str.replace(_SHORT_DATE, "", regex=True))
 
 
 def _read_in_order(dates: pd.Series, order: DateOrder) -> pd.Series:

@@ -16,12 +16,19 @@ _EITHER = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 _DECIMAL_COMMA = re.compile(r"[-+−]?(\d*|\d{1,3}([.\s']\d{3})+),\d+([eE][-+]?\d+)?")
 _DECIMAL_POINT = re.compile(r"[-+−]?(\d*|\d{1,3}([,\s']\d{3})+)\.\d+([eE][-+]?\d+)?")
 _NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,\s']*([eE][-+]?\d+)?°?")
-LEADING_ZERO = re.compile(r"0\d+")
+# As a number, it would lose its leading zero or its last digits.
+CODE = re.compile(r"0\d+|\d{20,}")
 
 
 def is_text(column: pd.Series) -> bool:
     """Whether a column holds text or mixed objects, and so needs parsing."""
     return column.dtype.kind in "OU"
+
+
+def normalised(text: pd.Series) -> pd.Series:
+    """Text with plain digits and spaces for their wide and no-break forms."""
+    # Normalising goes through Python cell by cell.
+    return text if text.str.isascii().all() else text.str.normalize("NFKC")
 
 
 def sample(column: pd.Series) -> list[str]:
@@ -37,6 +44,14 @@ def sample(column: pd.Series) -> list[str]:
 def looks_like_number(cell: str) -> bool:
     """Whether a cell spells a number in any country's manner."""
     return _NUMBER.fullmatch(cell) is not None
+
+
+def holds_numbers(column: pd.Series) -> bool:
+    """Whether most of a column is numbers, which dates such as 1.2.2024 are not."""
+    if not is_text(column):
+        return column.dtype.kind in "iuf"
+    cells = sample(column)
+    return sum(looks_like_number(cell) and cell.count(".") < 2 for cell in cells) > len(cells) / 2
 
 
 def decimal_mark(cells: Iterable[str]) -> DecimalMark | None:
@@ -68,7 +83,7 @@ def to_numbers(column: pd.Series, mark: DecimalMark | None = None) -> pd.Series:
         written = to_numbers(column.where(is_written).astype("string"), mark)
         return written.where(is_written, numbers.astype(float))
     comma = (decimal_mark(sample(column)) or mark) == ","
-    text = column.astype("string").str.normalize("NFKC").str.strip(" \t°")
+    text = normalised(column.astype("string")).str.strip(" \t°")
     text = text.str.replace("\N{MINUS SIGN}", "-")
     grouping = "[. ']" if comma else "[, ']"
     grouped = text.str.fullmatch(rf"[-+]?[1-9]\d{{0,2}}({grouping}\d{{3}})+([.,]\d+)?", na=False)
@@ -90,7 +105,7 @@ def with_numbers_read(
         cells = sample(column)
         if not cells or not all(map(looks_like_number, cells)):
             continue
-        is_code = any(map(LEADING_ZERO.fullmatch, cells))
+        is_code = any(map(CODE.fullmatch, cells))
         if is_code or (ambiguous_cell(cells) and not (decimal_mark(cells) or mark)):
             continue
         numbers = to_numbers(column, mark)

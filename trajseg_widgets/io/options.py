@@ -44,6 +44,20 @@ CHOICES = {
     "date_order": get_args(DateOrder),
     "decimal": get_args(DecimalMark),
 }
+ENCODINGS = {
+    "cp1252": "Excel on Windows, western Europe and the Americas",
+    "utf-16": "Excel's Unicode text",
+    "cp1250": "central Europe",
+    "cp1251": "Cyrillic",
+    "mac-roman": "older Excel on a Mac",
+    "gb18030": "Chinese",
+    "cp932": "Japanese",
+}
+
+
+def encoding_of(options: ReadOptions) -> str:
+    """The encoding of a text file: UTF-8 unless another is given."""
+    return options.get("encoding") or "utf-8-sig"
 
 
 def checked_options(options: ReadOptions) -> ReadOptions:

@@ -42,13 +42,13 @@ def find_positions(frame: pd.DataFrame, options: ReadOptions) -> Positions:
     crs = options.get("crs")
     if crs is None and not are_degrees:
         _require_plane(frame, names, x, y, options)
-    if crs == "planar" or (crs is None and not are_degrees):
+    # Compared with text, a pyproj CRS searches its database for that name.
+    if str(crs) == "planar" or (crs is None and not are_degrees):
         usable = (np.abs(x) < LARGEST_COORDINATE) & (np.abs(y) < LARGEST_COORDINATE)
         return Positions(x, y, False, names, missing, ~usable & ~missing)
 
-    numeric = np.isfinite(x) & np.isfinite(y)
-    lon, lat = (x, y) if crs is None else _to_degrees(x, y, crs, columns.unit_in(names[0]))
-    transformed = lon is not x
+    numeric, transformed = np.isfinite(x) & np.isfinite(y), not is_wgs84(crs)
+    lon, lat = _to_degrees(x, y, crs, names, are_degrees) if transformed else (x, y)
     east, north = (None, None) if transformed else _hemisphere_columns(frame, names)
     lon = _signed(lon, frame[east], "e", "w") if east else lon
     lat = _signed(lat, frame[north], "n", "s") if north else lat
@@ -64,6 +64,11 @@ def find_positions(frame: pd.DataFrame, options: ReadOptions) -> Positions:
     usable &= ~_placeholders(x, y, usable)
     letters = tuple(filter(None, (east, north)))
     return Positions(lon, lat, True, names, missing, ~usable & ~missing, transformed, letters)
+
+
+def is_wgs84(crs: Any) -> bool:
+    """Whether a `crs` argument leaves longitudes and latitudes as they are."""
+    return crs is None or str(crs).upper() in ("EPSG:4326", "4326", "OGC:CRS84", "EPSG:4979")
 
 
 def _hemisphere_columns(frame: pd.DataFrame, names: tuple[str, str]) -> list[str | None]:
@@ -96,8 +101,7 @@ def _choose_columns(frame: pd.DataFrame, options: ReadOptions) -> tuple[tuple[st
     everything = list(frame.columns)
     degrees = {"lon": columns.LONGITUDE, "lat": columns.LATITUDE}
     plane = {"x": columns.X, "y": columns.Y}
-    is_projected = options.get("crs") not in (None, "EPSG:4326")
-    kinds = [plane, degrees] if is_projected else [degrees, plane]
+    kinds = [degrees, plane] if is_wgs84(options.get("crs")) else [plane, degrees]
     for kind in [kind for kind in kinds if kind.keys() & options.keys()] or kinds:
         found = [
             [columns.named(everything, options.get(argument), argument)]
@@ -153,6 +157,10 @@ def _within_degrees(lon: Floats, lat: Floats) -> Bools:
     return (lon >= -180) & (lon <= 360) & (np.abs(lat) <= 90)
 
 
+def _mostly_degrees(x: Floats, y: Floats) -> bool:
+    return bool(_within_degrees(x, y).sum() > 0.9 * (np.isfinite(x) & np.isfinite(y)).sum())
+
+
 def _require_plane(
     frame: pd.DataFrame, names: tuple[str, str], x: Floats, y: Floats, options: ReadOptions
 ) -> None:
@@ -161,15 +169,14 @@ def _require_plane(
     declared = ("x" in options and names != columns.GEOMETRY) or not unit.startswith(("deg", "°"))
     if declared or columns.recognised(frame.columns, columns.FRAME):
         return
-    numeric = np.isfinite(x) & np.isfinite(y)
-    if numeric.any() and _within_degrees(x, y)[numeric].mean() > 0.9:
+    if _mostly_degrees(x, y):
         problem = f"The values of {names[0]!r} and {names[1]!r} may be degrees or lie in a plane."
         raise ReaderQuestion(problem, "crs", DEGREES_OR_PLANE)
 
 
-def _to_degrees(x: Floats, y: Floats, crs: Any, unit: str | None) -> tuple[Floats, Floats]:
-    if str(crs).upper() in ("EPSG:4326", "4326", "OGC:CRS84", "EPSG:4979"):
-        return x, y
+def _to_degrees(
+    x: Floats, y: Floats, crs: Any, names: tuple[str, str], are_degrees: bool
+) -> tuple[Floats, Floats]:
     from pyproj import Transformer
     from pyproj.exceptions import ProjError
 
@@ -178,10 +185,18 @@ def _to_degrees(x: Floats, y: Floats, crs: Any, unit: str | None) -> tuple[Float
     except ProjError as error:
         problem = f"{str(crs)[:60]!r} is no system of coordinates on the Earth, like 'EPSG:32618'."
         raise ReaderQuestion(problem, "crs", DEGREES_OR_PLANE) from error
-    source = transformer.source_crs
-    if unit in METRES_IN and source is not None and source.is_projected:
-        scale = METRES_IN[unit] / source.axis_info[0].unit_conversion_factor
-        x, y = x * scale, y * scale
+    source, unit = transformer.source_crs, columns.unit_in(names[0])
+    if source is not None and source.is_projected:
+        if are_degrees and _mostly_degrees(x, y):
+            raise ReaderQuestion(
+                f"{names[0]!r} and {names[1]!r} hold degrees, and {str(crs)[:60]!r} is a"
+                " projection. Lengths are measured on the ground, which needs none.",
+                "crs",
+                {"EPSG:4326": DEGREES_OR_PLANE["EPSG:4326"]},
+            )
+        if unit in METRES_IN:
+            scale = METRES_IN[unit] / source.axis_info[0].unit_conversion_factor
+            x, y = x * scale, y * scale
     lon, lat = transformer.transform(x, y)
     return np.asarray(lon), np.asarray(lat)
 

@@ -48,7 +48,7 @@ def screen_rows(
         individuals.codes < 0,
         _flagged(frame) & (not options.get("keep_outliers")),
     ]
-    reasons = np.full(len(frame), KEPT)
+    reasons = np.full(len(frame), KEPT, np.int8)
     for place, fault in reversed(list(enumerate(faults))):
         np.putmask(reasons, fault, place)
 

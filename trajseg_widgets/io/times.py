@@ -1,7 +1,8 @@
-"""Finding a table's times, and reading them as UTC datetimes or as numbers."""
+"""Reading a table's times as UTC datetimes or as numbers."""
 
 import re
 from dataclasses import dataclass
+from datetime import datetime
 
 import numpy as np
 import pandas as pd
@@ -10,9 +11,10 @@ from ..arrays import Bools, Ints
 from ..trajectory.durations import SECONDS_IN
 from . import columns
 from .date_text import parse_dates
-from .numbers import is_text, looks_like_number, sample, to_numbers
+from .numbers import holds_numbers, to_numbers
 from .options import ReadOptions
 from .questions import ReaderQuestion
+from .time_columns import as_text, choose_time_columns, holds_clock, joined
 from .time_zones import LIKELY_ZONES, local_to_utc, require_no_clock_change
 
 EXCEL_DAYS_TO_1970 = 25_569
@@ -20,8 +22,7 @@ EXCEL_DAYS_TO_1970 = 25_569
 EPOCH_SECONDS = (1e8, 8e9)
 # Tags and databases write dates beyond these for "unknown".
 EARLIEST, LATEST = pd.Timestamp("1800", tz="UTC"), pd.Timestamp("2250", tz="UTC")
-CALENDAR_PARTS = ("year", "month", "day", "hour", "minute", "second")
-_CLOCK = re.compile(r"(1899-12-3\d |1900-01-01 )?\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([AaPp][Mm]|Z)?")
+_DAY_PAST_TWELVE = re.compile(r"(\d\d?[-/.])?(1[3-9]|[23]\d)[-/.]\d")
 
 
 @dataclass(frozen=True)
@@ -42,13 +43,14 @@ def find_times(
     if options.get("time") is False:
         count = pd.Series(individuals).groupby(individuals).cumcount()
         return Times(count, (), np.zeros(len(frame), bool), options.get("time_unit") or "step")
-    names = _choose_columns(frame, options)
+    names = choose_time_columns(frame, options)
     missing = frame[list(names)].isna().any(axis="columns").to_numpy()
-    column = _combined(frame, names)
+    _require_dates_unswapped(frame[names[0]])
+    column = joined(frame, names)
     if column.dtype.kind == "m":
         return Times(column.dt.total_seconds(), names, missing)
 
-    if _holds_numbers(column) and "time_format" not in options:
+    if holds_numbers(column) and "time_format" not in options:
         values, unit, note = _from_numbers(column, is_geographic, options)
         if options.get("time_unit") != "excel":
             return Times(values, names, missing, unit, note)
@@ -65,106 +67,19 @@ def find_times(
     return Times(values, names, missing, note=note)
 
 
-def _choose_columns(frame: pd.DataFrame, options: ReadOptions) -> tuple[str, ...]:
-    if "time" in options:
-        given = options["time"]
-        parts = given if isinstance(given, list | tuple) and given else [given]
-        return tuple(columns.named(list(frame.columns), part, "time") for part in parts)
-
-    def likely(keys: tuple[str, ...]) -> list[str]:
-        filled = (name for name in columns.recognised(frame, keys) if frame[name].notna().any())
-        return sorted(filled, key=lambda name: columns.utc_offset(name) is None)
-
-    clocks = [name for name in likely((*columns.CLOCK, "timestamp")) if _holds_clock(frame[name])]
-    moments = [name for name in likely(columns.MOMENT) if name not in clocks]
-    if moments:
-        return _alone(frame, moments[0], likely(columns.DATE)[:1])
-    if clocks and (dates := likely(columns.DATE)):
-        return dates[0], clocks[0]
-    parts = columns.recognised(frame, CALENDAR_PARTS)
-    if [columns.key(part) for part in parts[:3]] == list(CALENDAR_PARTS[:3]):
-        plain = [name for name in likely(("time", "t")) if name not in clocks]
-        if plain:
-            return _alone(frame, plain[0], parts[:3])
-        return (*parts[:3], *(clocks[:1] or parts[3:]))
-    hours = columns.recognised(frame, CALENDAR_PARTS[3:])
-    if hours and columns.key(hours[0]) == "hour" and (dates := likely(columns.DATE)):
-        return dates[0], *hours
-    found = likely(columns.TIME) or [
-        name
-        for name in frame.columns
-        if frame[name].dtype.kind == "M" or re.search("time|date", columns.key(name))
-    ]
-    if len(found) == 1 or (found and columns.key(found[0]) in columns.TIME):
-        return _alone(frame, found[0], likely(columns.DATE)[:1])
-    problem = "Several columns may hold the time." if found else "No column is known as the time."
-    answers = {False: "number the fixes"} | dict.fromkeys(frame.columns, "")
-    raise ReaderQuestion(problem, "time", found or answers)
-
-
-def _alone(frame: pd.DataFrame, name: str, date: list[str]) -> tuple[str]:
-    """A column as the whole time, unless its numbers may be the clock times of a `date`."""
-    column = frame[name]
-    if date and name not in date and _holds_numbers(column) and to_numbers(column).max() <= 240_000:
-        raise ReaderQuestion(
-            f"The numbers in {name!r}, such as {column.dropna().iloc[0]}, may be times of day.",
-            "time",
-            {(*date, name): "a date and its clock time", name: "these numbers alone"},
-        )
-    return (name,)
-
-
-def _as_clock(column: pd.Series) -> pd.Series:
-    """Spell numbers such as 93000, or 930 if none is longer, as 09:30:00."""
-    if not _holds_numbers(column):
-        return column
-    numbers = to_numbers(column)
-    digits = numbers * 100 if numbers.max() <= 2400 else numbers
-    fits = digits.between(0, 235_959.999) & (digits % 100 < 60) & (digits % 10_000 < 6000)
-    if numbers.max() <= 24 or fits.sum() < 0.9 * numbers.count():
-        raise ValueError(
-            f"The numbers in {column.name!r} are no clock times such as 93000 or 930 for 9:30."
-            " If they count hours, call the column 'hour'."
-        )
-    text = digits.where(fits).map("{:013.6f}".format).astype("string")
-    return text.str.replace(r"^(\d\d)(\d\d)", r"\1:\2:", regex=True).str.removesuffix(".000000")
-
-
-def _holds_clock(column: pd.Series) -> bool:
-    cells = sample(column) if is_text(column) else []
-    return sum(1 for cell in cells if _CLOCK.fullmatch(cell)) > len(cells) / 2
-
-
-def _holds_numbers(column: pd.Series) -> bool:
-    if not is_text(column):
-        return column.dtype.kind in "iuf"
-    cells = sample(column)
-    numbers = (cell for cell in cells if looks_like_number(cell) and cell.count(".") < 2)
-    return sum(1 for _ in numbers) > len(cells) / 2
-
-
-def _combined(frame: pd.DataFrame, names: tuple[str, ...]) -> pd.Series:
-    """One column from a date and a clock time, or from parts such as year, month and day."""
-    first, *rest = (frame[name] for name in names)
-    if rest and columns.key(names[1]) == "hour" and _holds_numbers(rest[0]):
-        hour, *finer = (_as_text(to_numbers(part)).str.zfill(2) for part in rest)
-        rest = [hour.str.cat(finer, sep=":") if finer else hour + ":00"]
-    elif len(rest) >= 2:
-        ends_in_clock = _holds_clock(rest[-1]) or columns.key(names[-1]) in ("time", "t")
-        clock = [_as_clock(rest.pop())] if ends_in_clock else []
-        parts = dict(zip(CALENDAR_PARTS, map(to_numbers, [first, *rest]), strict=False))
-        first, rest = pd.to_datetime(pd.DataFrame(parts), errors="coerce"), clock
-    else:
-        rest = [_as_clock(part) for part in rest]
-    for part in rest:
-        date = _as_text(first).str.strip().str.replace(r"[ T]0?0:00(:00)?$", "", regex=True)
-        first = date + " " + _as_text(part).str.replace(r"^\d{4}-\d\d-\d\d ", "", regex=True)
-    return first.rename(" and ".join(names))
-
-
-def _as_text(column: pd.Series) -> pd.Series:
-    whole = column.convert_dtypes() if column.dtype.kind == "f" else column
-    return whole.astype("string")
+def _require_dates_unswapped(column: pd.Series) -> None:
+    """A spreadsheet that expects the other order reads 02/01/2024 amiss, and 13/01/2024 not."""
+    if column.dtype != object:
+        return
+    converted = [cell for cell in column if isinstance(cell, datetime)]
+    if converted and all(cell.day <= 12 for cell in converted):
+        for cell in column:
+            if isinstance(cell, str) and _DAY_PAST_TWELVE.match(cell):
+                raise ValueError(
+                    f"In {column.name!r}, some cells are dates, such as {converted[0]:%Y-%m-%d},"
+                    f" and some are text, such as {cell!r}. A spreadsheet has probably swapped"
+                    " day and month in the dates. Read the file that it was made from."
+                )
 
 
 def _from_dates(
@@ -176,8 +91,8 @@ def _from_dates(
         times = pd.to_datetime(column, utc=True, cache=False).astype("datetime64[us, UTC]")
         zoned = np.full(len(column), column.dt.tz is not None)
     else:
-        text = _as_text(column)
-        if _holds_clock(text) and "time_format" not in options:
+        text = as_text(column)
+        if holds_clock(text) and "time_format" not in options:
             raise ValueError(
                 f"{name!r} holds clock times with no date. Name both columns, as in"
                 f" time=('date', {name!r}), or pass time_format='%H:%M:%S' if all are of one day."
@@ -207,15 +122,14 @@ def _from_numbers(
     numbers = to_numbers(column, options.get("decimal"))
     numbers = numbers.where(numbers.abs() < 9e18)
     typical = numbers.quantile(interpolation="lower") if numbers.count() else 0.0
-    stated = columns.unit_in(column.name)
-    unit = options.get("time_unit") or (stated if stated in SECONDS_IN else None)
+    unit = options.get("time_unit") or _unit_in(column.name)
     if unit is None and columns.key(column.name) in columns.FRAME and not is_geographic:
         unit = "frame"
     note = ""
     if unit is None:
         dates = {name: _as_dates(pd.Series([typical]), name)[0] for name in ("excel", *SECONDS_IN)}
         recent = {name: date for name, date in dates.items() if 1985 < date.year < 2060}
-        is_dated = columns.key(column.name) not in ("time", "t") and recent.keys() - {"s", "h"}
+        is_dated = columns.key(column.name) not in columns.PLAIN_TIME and recent.keys() - {"s", "h"}
         if is_geographic or is_dated or typical > EPOCH_SECONDS[1]:
             raise _unit_question(str(column.name), typical, recent)
         unit, note = "s", "The times were taken as seconds (time_unit= changes that)."
@@ -224,6 +138,13 @@ def _from_numbers(
     if unit in SECONDS_IN.keys() - {"s"}:
         return numbers * SECONDS_IN[unit], "s", note
     return numbers, unit, note
+
+
+def _unit_in(name: object) -> str | None:
+    """The unit of time that a name gives, as "time (hours)" and "time_ms" do."""
+    word = columns.unit_in(name) or "".join(re.split(r"[ _.]", str(name).lower())[1:][-1:])
+    unit = columns.UNIT_SYMBOLS.get(word, word)
+    return unit if unit in SECONDS_IN else None
 
 
 def _as_dates(numbers: pd.Series, unit: str) -> pd.Series:

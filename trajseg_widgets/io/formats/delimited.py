@@ -10,7 +10,7 @@ import pandas as pd
 
 from .. import columns
 from ..numbers import decimal_mark
-from ..options import ReadOptions
+from ..options import ReadOptions, encoding_of
 from ..questions import ReaderQuestion
 from ..table import MAX_ROWS, Table
 from .header import (
@@ -25,32 +25,55 @@ from .header import (
 
 SEPARATORS = (",", ";", "\t", "|", " ")
 HEAD_CHARACTERS = 120_000  # Under the csv module's limit on one cell.
-ENCODINGS = {
-    "cp1252": "Excel on Windows, western Europe and the Americas",
-    "utf-16": "Excel's Unicode text",
-    "cp1250": "central Europe",
-    "cp1251": "Cyrillic",
-    "mac-roman": "older Excel on a Mac",
-    "gb18030": "Chinese",
-    "cp932": "Japanese",
-}
 
 
 def load_delimited(path: Path, options: ReadOptions) -> Table:
     """Read a text table, whichever its separator and wherever its header is."""
-    encoding = options.get("encoding") or "utf-8-sig"
-    try:
-        return _load(path, encoding, options)
-    except (UnicodeError, LookupError) as error:
-        problem = f"The file is not text in the encoding {encoding.removesuffix('-sig')}."
-        raise ReaderQuestion(problem, "encoding", ENCODINGS) from error
-    except pd.errors.ParserWarning as error:
-        raise ValueError("The line after the header has more cells than the header.") from error
-
-
-def _load(path: Path, encoding: str, options: ReadOptions) -> Table:
-    with path.open(encoding=encoding) as file:
+    with path.open(encoding=encoding_of(options)) as file:
         lines = file.read(HEAD_CHARACTERS).split("\n")
+    separator, rows, header = _find_layout(lines, options)
+    decimal = options.get("decimal") or decimal_mark(
+        cell for row in rows[header.row + 1 :] for cell in row
+    )
+    has_row_names = _has_row_names(rows[header.row :])
+    if has_row_names:
+        rows[header.row].insert(0, "")
+    with warnings.catch_warnings():
+        # Columns of mixed types are dealt with later. Cells beyond the header would be lost.
+        warnings.simplefilter("ignore", pd.errors.DtypeWarning)
+        warnings.simplefilter("error", pd.errors.ParserWarning)
+        try:
+            frame = pd.read_csv(
+                path,
+                encoding=options.get("encoding"),
+                compression=None,
+                skiprows=header.row,
+                sep=separator,
+                decimal=decimal if decimal and decimal != separator else ".",
+                # This slows the parser by a third, and few files need it.
+                skipinitialspace=any(f"{separator} " in line for line in lines),
+                index_col=None if has_row_names else False,
+                dtype=_column_types(rows, header, options),
+                # Rows may end in a separator, and so in one more cell.
+                na_values=missing_cells([*rows[header.row], ""], options),
+                keep_default_na=False,
+                nrows=MAX_ROWS + 1,
+            )
+        except pd.errors.ParserWarning as error:
+            raise ValueError("The line after the header has more cells than the header.") from error
+
+    def is_left_bare(word: str) -> bool:
+        """R puts all text in quotes, the header too, and a missing value in none."""
+        if not lines[header.row].startswith('"') or '"' not in "".join(lines[header.row + 1 :]):
+            return False
+        with path.open(encoding=encoding_of(options)) as file:
+            return not any(f'"{word}"' in line for line in file)
+
+    return Table(with_names_settled(frame, options, is_left_bare), ReadOptions(decimal=decimal))
+
+
+def _find_layout(lines: list[str], options: ReadOptions) -> tuple[str, list[list[str]], Header]:
+    """The separator that gives the likeliest header, the first rows split by it, and the header."""
     given = options.get("separator")
     splits = {mark: _split(lines, mark) for mark in ([given] if given else SEPARATORS)}
     headers = {mark: find_header(rows, options) for mark, rows in splits.items()}
@@ -64,42 +87,7 @@ def _load(path: Path, encoding: str, options: ReadOptions) -> Table:
     if header.words == 0:
         problem = "The file has no header row that names its columns. Add one, if it is a table."
         raise ReaderQuestion(problem, "format", {"mot": "MOTChallenge boxes"})
-
-    decimal = options.get("decimal") or decimal_mark(
-        cell for row in rows[header.row + 1 :] for cell in row
-    )
-    has_row_names = _has_row_names(rows[header.row :])
-    if has_row_names:
-        rows[header.row].insert(0, "")
-    with warnings.catch_warnings():
-        # Columns of mixed types are dealt with later. Cells beyond the header would be lost.
-        warnings.simplefilter("ignore", pd.errors.DtypeWarning)
-        warnings.simplefilter("error", pd.errors.ParserWarning)
-        frame = pd.read_csv(
-            path,
-            encoding=options.get("encoding"),
-            compression=None,
-            skiprows=header.row,
-            sep=separator,
-            decimal=decimal if decimal and decimal != separator else ".",
-            # This slows the parser by a third, and few files need it.
-            skipinitialspace=any(f"{separator} " in line for line in lines),
-            index_col=None if has_row_names else False,
-            dtype=_column_types(rows, header, options),
-            # Rows may end in a separator, and so in one more cell.
-            na_values=missing_cells([*rows[header.row], ""], options),
-            keep_default_na=False,
-            nrows=MAX_ROWS + 1,
-        )
-
-    def is_left_bare(word: str) -> bool:
-        """R puts all text in quotes, the header too, and a missing value in none."""
-        if not lines[header.row].startswith('"') or '"' not in "".join(lines[header.row + 1 :]):
-            return False
-        with path.open(encoding=encoding) as file:
-            return not any(f'"{word}"' in line for line in file)
-
-    return Table(with_names_settled(frame, options, is_left_bare), ReadOptions(decimal=decimal))
+    return separator, rows, header
 
 
 def _column_types(rows: Rows, header: Header, options: ReadOptions) -> dict[int, Any]:

@@ -26,7 +26,7 @@ def load_frame(source: pd.DataFrame) -> Table:
     if geometry_name is None:
         return Table(frame)
     points: Any = source.geometry
-    others = set(points.geom_type.dropna()) - {"Point"}
+    others = set(points.geom_type.dropna().unique()) - {"Point"}
     if others:
         raise ValueError(
             f"The features are of type {', '.join(sorted(others))}, but a track is read from"

@@ -1,6 +1,5 @@
 """GPX, GeoJSON, GeoPackage, Geolife and Parquet files."""
 
-import json
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -44,7 +43,9 @@ def load_gpx(path: Path, options: ReadOptions) -> Table:
     points = _read_layer(str(path), "track_points")
     if points.empty:
         raise ValueError("The GPX file has no recorded track, at most waypoints and routes.")
-    names = _read_layer(str(path), "tracks")["name"].fillna(path.stem).astype(str)
+    names = (
+        _read_layer(str(path), "tracks", read_geometry=False)["name"].fillna(path.stem).astype(str)
+    )
     repeat = names.groupby(names).cumcount() + 1
     names = names.mask(names.duplicated(keep=False), names + " (" + repeat.astype(str) + ")")
     points["track"] = points.pop("track_fid").map(names)
@@ -53,12 +54,11 @@ def load_gpx(path: Path, options: ReadOptions) -> Table:
     return Table(table.frame, table.implied | ReadOptions(id="track", time="time"))
 
 
-def _read_layer(source: str, layer: str | None = None) -> pd.DataFrame:
+def _read_layer(source: str, layer: str | None = None, **options: bool) -> pd.DataFrame:
     import pyogrio
 
     # As text, times keep their own offsets and go the same way as those of a CSV file.
-    frame: pd.DataFrame = pyogrio.read_dataframe(source, layer=layer, datetime_as_string=True)
-    return frame
+    return pyogrio.read_dataframe(source, layer=layer, datetime_as_string=True, **options)
 
 
 def load_plt(path: Path, options: ReadOptions) -> Table:
@@ -74,7 +74,7 @@ def load_parquet(path: Path, options: ReadOptions) -> Table:
     """Read Parquet, or GeoParquet with its geometry."""
     from pyarrow import parquet
 
-    if json.loads((parquet.read_schema(path).metadata or {}).get(b"geo", "{}")):
+    if b"geo" in (parquet.read_schema(path).metadata or {}):
         import geopandas
 
         return load_frame(geopandas.read_parquet(path))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from .. import columns
-from ..numbers import LEADING_ZERO, looks_like_number
+from ..numbers import CODE, looks_like_number
 from ..options import ReadOptions
 
 ROWS_SEARCHED = 60
@@ -90,5 +90,5 @@ def text_columns(rows: Rows, header: Header, options: ReadOptions) -> list[int]:
         place
         for place, name in enumerate(names)
         if _identifies(name, options)
-        or any(LEADING_ZERO.fullmatch(row[place]) for row in body if place < len(row))
+        or any(CODE.fullmatch(row[place]) for row in body if place < len(row))
     ]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ..options import ReadOptions
+from ..options import ENCODINGS, ReadOptions
 from ..questions import ReaderQuestion
 from ..table import Table
 from . import geospatial, video
@@ -72,19 +72,22 @@ def _load_file(path: Path, folder: Path, options: ReadOptions) -> Table:
     title = "an archive" if path.suffix.lower() in (".zip", ".gz") else "it is"
     try:
         content = unpacked(path.absolute(), folder, options.get("member"), SUFFIXES)
-        format = FORMATS[options.get("format") or _format_of(content)]
+        format = FORMATS[options.get("format") or _format_of(content, options)]
         title = format.title
         require_size(_content_size(content), format.max_bytes, title)
         return format.load(content, options)
     except (ReaderQuestion, PermissionError, MemoryError, ImportError):
         raise
+    except UnicodeError as error:
+        problem = f"The file is not text in the encoding {options.get('encoding', 'utf-8')}."
+        raise ReaderQuestion(problem, "encoding", ENCODINGS) from error
     except Exception as error:  # Each library has errors of its own for a damaged file.
         raise ValueError(f"Can't read {path.name} as {title}. {str(error).strip()}") from error
 
 
-def _format_of(path: Path) -> str:
+def _format_of(path: Path, options: ReadOptions) -> str:
     suffix = path.suffix.lower()
-    if suffix == ".txt" and video.looks_like_mot(path):
+    if suffix == ".txt" and video.looks_like_mot(path, options):
         return "mot"
     if suffix not in SUFFIXES:
         advice = " Save it as .xlsx or .csv first." if suffix in (".xls", ".ods") else ""

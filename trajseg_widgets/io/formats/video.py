@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pandas as pd
 
 from ..numbers import looks_like_number, to_numbers
-from ..options import ReadOptions
+from ..options import ReadOptions, encoding_of
 from ..table import Table
 
 IN_PIXELS = ReadOptions(
@@ -26,9 +26,9 @@ CAVIAR_BOX = {"x": "xc", "y": "yc", "width": "w", "height": "h"}
 CAVIAR_LABELS = ("movement", "role", "context", "situation")
 
 
-def looks_like_mot(path: Path) -> bool:
+def looks_like_mot(path: Path, options: ReadOptions) -> bool:
     """Whether a file starts as MOT text does: no header, and a frame, an id and a box."""
-    titles, first_line = _start(path)
+    titles, first_line = _start(path, options)
     size = len(_cells(first_line))
     is_header = (len(_cells(title, _separator(first_line))) >= size - 1 for title in titles)
     return size in (9, 10) and not any(is_header)
@@ -42,9 +42,9 @@ def _separator(line: str) -> str:
     return mark.group()[0] if (mark := re.search(_SEPARATOR, line.strip())) else ","
 
 
-def _start(path: Path) -> tuple[list[str], str]:
+def _start(path: Path, options: ReadOptions) -> tuple[list[str], str]:
     """Any lines of title, and the first line of numbers."""
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
+    with path.open(encoding=encoding_of(options)) as file:
         lines = file.read(4000).split("\n")
     for number, line in enumerate(lines):
         if len(cells := _cells(line)) > 1 and all(map(looks_like_number, cells)):
@@ -54,7 +54,7 @@ def _start(path: Path) -> tuple[list[str], str]:
 
 def load_mot(path: Path, options: ReadOptions) -> Table:
     """Read MOT boxes, which are given by their top left corner, as their centres."""
-    titles, first_line = _start(path)
+    titles, first_line = _start(path, options)
     separator = options.get("separator") or _separator(first_line)
     # A line with several numbers is no title but a damaged row, which must be counted.
     skipped = [
@@ -62,7 +62,14 @@ def load_mot(path: Path, options: ReadOptions) -> Table:
         for row, line in enumerate(titles)
         if sum(map(looks_like_number, _cells(line, re.escape(separator)))) < 4
     ]
-    frame = pd.read_csv(path, sep=separator, header=None, skiprows=skipped, skipinitialspace=True)
+    frame = pd.read_csv(
+        path,
+        encoding=encoding_of(options),
+        sep=separator,
+        header=None,
+        skiprows=skipped,
+        skipinitialspace=True,
+    )
     if frame.iloc[:, -1].isna().all():
         frame = frame.iloc[:, :-1]
     extras = MOT_EXTRAS.get(frame.shape[1] - len(MOT_BOX))

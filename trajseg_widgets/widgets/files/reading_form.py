@@ -8,7 +8,7 @@ from typing import Any
 from ...io import ReaderQuestion, Tracks
 from ...io.formats.load import load
 from ...io.options import ReadOptions, checked_options
-from ...io.positions import DEGREES_OR_PLANE
+from ...io.positions import DEGREES_OR_PLANE, is_wgs84
 from ...io.questions import listing
 from ...io.read import tracks_of
 from ...io.time_zones import LIKELY_ZONES
@@ -45,7 +45,7 @@ class Attempt:
 def attempt_reading(path: Path, source: str, answers: Mapping[str, Any]) -> Attempt:
     """Read `path` with the form's answers. The tracks name `source` as where they are from."""
     given: Any = dict(answers)
-    if given.get("crs") not in (None, "EPSG:4326"):
+    if not is_wgs84(given.get("crs")):
         given |= {axis: given.pop(name, None) for axis, name in FORM_NAMES.items()}
     columns: list[str] = []
     try:
