@@ -36,3 +36,5 @@ for metric in "hmm_mixed", "aligned", "area":
     print(metric, ts.distance(a, b, metric))
 similarity.explain_distance(a, b).a.to_dataframe()
 ts.distance(a, a[:9])  # Tracks of unlike size share a blur.
+
+ts.plots.plot_map(ts.resample(goose, n_fixes=250_000)).draw_without_rendering()

@@ -1,11 +1,15 @@
+from io import BytesIO
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.image import imread
 
 import trajseg_widgets as ts
 from trajseg_widgets.criteria import Disk, Range
 from trajseg_widgets.display.series import attribute_series
+from trajseg_widgets.plots.track_line import TrackLine
 
 
 @given(st.integers(0, 1000), st.integers(2, 5000))
@@ -60,3 +64,35 @@ def test_a_long_segment_is_drawn_whole_although_in_pieces():
         pieces = ts.plots.plot_map(source).axes[0].collections[0].get_segments()
         assert len(pieces) > 1
         assert np.concatenate([piece[:-1, 0] for piece in pieces]).tolist() == list(range(1000))
+
+
+@given(st.dictionaries(st.integers(0, 450), st.integers(0, 2), max_size=300))
+def test_each_step_is_drawn_once_in_its_colour(colour_of):
+    steps = np.array(sorted(colour_of), np.int64)
+    colours = np.array([colour_of[step] for step in steps], np.int64)
+    line = TrackLine(np.arange(452.0)[:, None] * [1, 1], steps, colours, np.eye(4))
+    drawn = [
+        (start, end, colour.argmax())
+        for path, colour in zip(line.get_paths(), line.get_color(), strict=True)
+        for start, end in zip(path.vertices[:-1, 0], path.vertices[1:, 0], strict=True)
+        if not np.isnan(start + end)
+    ]
+    assert sorted(drawn) == [(step, step + 1, colour_of[step]) for step in steps]
+
+
+@pytest.mark.parametrize("view", [(-5, 5), (1, 3)])
+def test_a_tangle_looks_the_same_without_its_hidden_steps(view, monkeypatch):
+    tangle = ts.Trajectory.from_xy(*np.random.default_rng(0).normal(size=(2, 9_000)), range(9_000))
+
+    def draw():
+        ax, file = ts.plots.plot_map(tangle).axes[0], BytesIO()
+        ax.set(xlim=view, ylim=view)
+        ax.figure.savefig(file, dpi=100)
+        vertices = np.concatenate([path.vertices for path in ax.collections[0].get_paths()])
+        return imread(BytesIO(file.getvalue())), np.isfinite(np.diff(vertices[:, 0])).sum()
+
+    whole, all_steps = draw()
+    monkeypatch.setattr("trajseg_widgets.plots.track_line.MOST_VECTOR_STEPS", 1_000)
+    culled, fewer_steps = draw()
+    assert fewer_steps < all_steps / 2
+    assert (np.abs(culled - whole).max(axis=2) > 0.25).mean() < 0.001

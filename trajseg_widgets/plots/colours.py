@@ -16,11 +16,16 @@ COLUMNS = 4
 NARROW = 4.5
 
 
-def segment_colours(band: Band) -> Floats:
-    """Each segment's colour as RGBA; a gap's is transparent."""
+def band_palette(band: Band) -> Floats:
+    """The RGBA of each of a band's colour numbers; that of a gap is transparent."""
     palette = np.zeros((UNCOLOURED + 1, 4))
     palette[: len(band.palette)] = to_rgba_array(band.palette)
-    return palette[band.colours]
+    return palette
+
+
+def segment_colours(band: Band) -> Floats:
+    """Each segment's colour as RGBA."""
+    return band_palette(band)[band.colours]
 
 
 def add_key(ax: Axes, bands: list[Band], extra: dict[str, Line2D], above: float = 1) -> None:

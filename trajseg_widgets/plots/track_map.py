@@ -1,12 +1,12 @@
 """The map as a static figure."""
 
-from collections.abc import Callable, Iterable
-from itertools import pairwise
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import EllipseCollection, LineCollection
+from matplotlib.collections import EllipseCollection
+from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator
@@ -21,14 +21,13 @@ from ..segmentation import Segmentation
 from ..trajectory import Trajectory
 from ..trajectory.ground import EQUATORIAL_RADIUS
 from ..trajectory.units import format_quantity
-from .colours import add_key, segment_colours
+from .colours import add_key, band_palette, segment_colours
 from .figure import GRID, INK, figure_and_axes, styled
+from .track_line import TrackLine
 
 MOST_MARKS = 200
 NUMBERED_FIXES = 40
-PIECE_STEPS = 200
-# Past this many fixes the line is an image inside an SVG or PDF, to keep the file usable.
-MOST_VECTOR_FIXES = 200_000
+GAP_STYLE: dict[str, Any] = {"linewidth": 0.8, "linestyle": "--"}
 # In degrees. The outlines are too coarse for a closer view.
 NARROWEST_LAND_VIEW = 3.6
 
@@ -68,16 +67,11 @@ def plot_map(
     track = source.track if isinstance(source, Segmentation) else source
     figure, ax = figure_and_axes(ax, (6.5, 4.8))
     sheet = _Sheet(track)
-    if isinstance(source, Segmentation):
-        band = colour_segments(source, colour_by)
-        key = _draw_segments(ax, sheet, source, band)
-    else:
-        band, key = None, {}
-        _draw_lines(ax, sheet.fixes, track.stretches, [GREY] * len(track.stretches))
+    band = colour_segments(source, colour_by) if isinstance(source, Segmentation) else None
+    _draw_steps(ax, sheet.fixes, track.gaps, band)
+    key = _draw_marks(ax, sheet, source, band) if isinstance(source, Segmentation) and band else {}
     if len(track.gaps):
-        steps = np.stack([sheet.fixes[track.gaps], sheet.fixes[track.gaps + 1]], axis=1)
-        ax.add_collection(LineCollection(list(steps), colors=GREY, linewidths=0.8, linestyles="--"))
-        key["gap"] = Line2D([], [], color=GREY, linewidth=0.8, linestyle="--")
+        key["gap"] = Line2D([], [], color=GREY, **GAP_STYLE)
     for level, shape in (home_range.contours if home_range else {}).items():
         x, y = rings_of(shape).T
         x = sheet.x(x, sheet.fixes[:, 0].mean())
@@ -90,29 +84,21 @@ def plot_map(
     return figure
 
 
-def _draw_lines(
-    ax: Axes, fixes: Floats, ranges: Iterable[tuple[int, int]], colours: Iterable[Any]
-) -> None:
-    """Draw each range of fixes in its colour, in pieces: a long tangle overflows the renderer."""
-    pieces = [
-        (fixes[start : min(start + PIECE_STEPS, last) + 1], colour)
-        for (first, last), colour in zip(ranges, colours, strict=True)
-        for start in range(first, max(last, first + 1), PIECE_STEPS)
-    ]
-    lines = LineCollection(
-        [points for points, _ in pieces],
-        colors=[colour for _, colour in pieces],
-        linewidths=1.6 if len(fixes) < 2_000 else 0.7,
-        capstyle="round",
-        rasterized=len(fixes) > MOST_VECTOR_FIXES,
-    )
-    ax.add_collection(lines)
+def _draw_steps(ax: Axes, fixes: Floats, gaps: Ints, band: Band | None) -> None:
+    grey, plain = to_rgba_array(GREY), np.zeros(len(fixes) - 1, np.int64)
+    palette, colours = grey, plain
+    if band:
+        palette, colours = band_palette(band), band.colours.repeat(np.diff(band.breakpoints))
+    steps = np.delete(np.arange(len(fixes) - 1), gaps)
+    style = {"linewidth": 1.6 if len(fixes) < 2_000 else 0.7, "capstyle": "round"}
+    ax.add_collection(TrackLine(fixes, steps, colours[steps], palette, **style), autolim=False)
+    ax.add_collection(TrackLine(fixes, gaps, plain[gaps], grey, **GAP_STYLE), autolim=False)
+    ax.update_datalim(fixes)
 
 
-def _draw_segments(ax: Axes, sheet: _Sheet, result: Segmentation, band: Band) -> dict[str, Line2D]:
-    """Draw the lines and marks, and return the marks' legend entries."""
+def _draw_marks(ax: Axes, sheet: _Sheet, result: Segmentation, band: Band) -> dict[str, Line2D]:
+    """Draw disks, breakpoints and outliers, and return their legend entries."""
     fixes, ends, colours, key = sheet.fixes, result.breakpoints, segment_colours(band), {}
-    _draw_lines(ax, fixes, pairwise(ends.tolist()), colours)
     segments, x, y, radius = disks_of(result).T
     if len(segments):
         owners = segments.astype(np.int64)
