@@ -15,12 +15,14 @@ ROOT = Path(__file__).parents[1]
 RESULTS = ROOT / "build" / "benchmarks"
 AREAS = {
     "browser": "In the browser",
+    "tracks": "Tracks and results",
     "criteria": "Criteria",
     "dbbmm": "dBBMM",
     "similarity": "Similarity",
     "files": "Files and cleaning",
     "settings": "Simulators and settings",
-    "views": "Views and figures",
+    "views": "Views",
+    "figures": "Figures",
 }
 
 
@@ -35,7 +37,7 @@ def run_area(name: str, largest: int, only: str) -> AreaResults:
     if name == "browser":
         comparisons, latencies = module.measure_in_browser(largest, only)
         return AreaResults(describe_machine(), comparisons, [], latencies)
-    comparisons = [] if only else list(module.comparisons())
+    comparisons = list(module.comparisons()) if hasattr(module, "comparisons") and not only else []
     chosen = [operation for operation in module.OPERATIONS if only in operation.name]
     return AreaResults(describe_machine(), comparisons, measure_area(name, chosen, largest))
 

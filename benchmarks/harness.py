@@ -67,3 +67,9 @@ def best_time(
 def fresh(track: Trajectory) -> Trajectory:
     """The track without its cached headings, speeds and so on, so that a timing includes them."""
     return replace(track)
+
+
+def pieces(track: Trajectory, count: int) -> list[Trajectory]:
+    """The track cut into `count` of equal length."""
+    length = len(track) // count
+    return [track[first : first + length] for first in range(0, count * length, length)]

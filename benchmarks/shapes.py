@@ -1,4 +1,4 @@
-"""Planar tracks of any size, in metres with a fix every ten seconds, in shapes that test limits."""
+"""Tracks of any size, in metres with a fix every ten seconds, in shapes that test limits."""
 
 from collections.abc import Callable
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from trajseg_widgets import Trajectory
 from trajseg_widgets.arrays import Floats, Ints
+from trajseg_widgets.trajectory import LocalFrame
 
 INTERVAL = 10.0
 
@@ -74,6 +75,13 @@ def many_tiny_tracks(size: int) -> Trajectory:
     return _track(np.cumsum(10 * _noise(size), axis=0), time)
 
 
+def on_the_globe(size: int) -> Trajectory:
+    """The stops and moves in longitude and latitude, across the antimeridian at 65°N."""
+    plane = stops_and_moves(size)
+    lon, lat = LocalFrame((180, 65)).unproject(plane.x, plane.y)
+    return Trajectory.from_lonlat(lon, lat, plane.time, name="simulated", simulated=True)
+
+
 SHAPES: dict[str, Callable[[int], Trajectory]] = {
     shape.__name__.replace("_", " "): shape
     for shape in (
@@ -85,5 +93,6 @@ SHAPES: dict[str, Callable[[int], Trajectory]] = {
         constant_change,
         uneven_sampling,
         many_tiny_tracks,
+        on_the_globe,
     )
 }

@@ -5,47 +5,56 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 import trajseg_widgets as ts
 from trajseg_widgets import Trajectory, similarity
 
-from .harness import Comparison, Operation, Work, best_time, fresh
+from .harness import Comparison, Operation, Work, best_time, fresh, pieces
 from .memory import memory_comparison
 
 Prepare = Callable[[Trajectory], Work]
 
+SIMPLE_METRICS = (
+    "mean",
+    "median",
+    "location_histogram",
+    "speed_histogram",
+    "orientation_histogram",
+)
 TRACKS, POINTS, ITERATIONS = 200, 300, 20
 HMMLEARN_SAMPLE = 10
 """hmmlearn fits this many of the tracks and scores all against them; its time is scaled up."""
 
 
-def _pieces(track: Trajectory, count: int) -> list[Trajectory]:
-    length = len(track) // count
-    return [track[first : first + length] for first in range(0, count * length, length)]
-
-
 def _on_halves(function: Callable[..., object], **options: object) -> Prepare:
     def prepare(track: Trajectory) -> Work:
-        a, b = _pieces(track, 2)
+        a, b = pieces(track, 2)
         return lambda: function(fresh(a), fresh(b), **options)
 
     return prepare
 
 
 def _ranking(track: Trajectory) -> Work:
-    tracks = _pieces(track, len(track) // 100)
+    tracks = pieces(track, len(track) // 100)
     return lambda: ts.rank_similar(tracks[0], tracks, progress=False)
 
 
 def _matrix(track: Trajectory) -> Work:
-    return partial(ts.distance_matrix, _pieces(track, 20), progress=False)
+    return partial(ts.distance_matrix, pieces(track, 20), progress=False)
 
 
-def _clustering(track: Trajectory) -> Work:
-    matrix = ts.distance_matrix(
-        _pieces(track, len(track) // 100), "speed_histogram", progress=False
-    )
-    return partial(similarity.cluster_tracks, matrix)
+def _on_matrix(name: str, use: Callable[[pd.DataFrame], object]) -> Operation:
+    def prepare(track: Trajectory) -> Work:
+        tracks = pieces(track, len(track) // 100)
+        return partial(use, ts.distance_matrix(tracks, "speed_histogram", progress=False))
+
+    name = f"{name}, tracks of 100 fixes"
+    return Operation(name, prepare, 100_000, near_linear=False, every_shape=False)
+
+
+def _retrieval(matrix: pd.DataFrame) -> object:
+    return similarity.retrieval_scores(matrix, {name: k % 3 for k, name in enumerate(matrix)})
 
 
 def _with_model(method: str) -> Prepare:
@@ -64,21 +73,17 @@ def _misfit(a: Trajectory, b: Trajectory) -> object:
 OPERATIONS = [
     *(
         Operation(f"distance, {name}", _on_halves(ts.distance, metric=name))
-        for name in ("hmm_position", "hmm_orientation", "hmm_speed", "median", "location_histogram")
+        for name in ("hmm_position", "hmm_orientation", "hmm_speed", "hmm_mixed", *SIMPLE_METRICS)
     ),
     Operation("align", _on_halves(similarity.align), largest=10_000, near_linear=False),
     Operation("area_between", _on_halves(similarity.area_between), 1_000, near_linear=False),
     Operation("explain_distance", _on_halves(_misfit)),
     Operation("rank_similar, tracks of 100 fixes", _ranking),
     Operation("distance_matrix, 20 tracks", _matrix),
-    Operation(
-        "cluster_tracks, tracks of 100 fixes",
-        _clustering,
-        100_000,
-        near_linear=False,
-        every_shape=False,
-    ),
-    Operation("choose_states", lambda t: partial(similarity.choose_states, t.cartesian), 100_000),
+    _on_matrix("cluster_tracks", similarity.cluster_tracks),
+    _on_matrix("retrieval_scores", _retrieval),
+    Operation("fit_track", lambda track: lambda: similarity.fit_track(fresh(track))),
+    Operation("choose_states", lambda track: partial(similarity.choose_states, track.cartesian)),
     *(
         Operation(f"HiddenMarkovModel.{method}", _with_model(method), every_shape=False)
         for method in ("log_likelihood", "viterbi", "sample")

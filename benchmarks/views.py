@@ -1,4 +1,4 @@
-"""The kernel's share of the views, the static figures, and the time to the first explorer."""
+"""The kernel's share of the views, and the time to the first explorer."""
 
 import os
 import subprocess
@@ -6,7 +6,6 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from io import BytesIO
 from typing import Any
 
 import trajseg_widgets as ts
@@ -32,16 +31,12 @@ def _opening(tab: str) -> Callable[[Trajectory], Work]:
     return lambda track: lambda: open_and_close(track)
 
 
-def _of_stops(use: Callable[[ts.Segmentation], object]) -> Callable[[Trajectory], Work]:
+def of_stops(use: Callable[[ts.Segmentation], object]) -> Callable[[Trajectory], Work]:
     def prepare(track: Trajectory) -> Work:
         result = ts.segment(track, STOPS)
         return lambda: use(result)
 
     return prepare
-
-
-def _saved(plot: str) -> Callable[[Trajectory], Work]:
-    return _of_stops(lambda result: getattr(ts.plots, plot)(result).savefig(BytesIO(), dpi=150))
 
 
 def _brush(result: ts.Segmentation) -> None:
@@ -51,13 +46,9 @@ def _brush(result: ts.Segmentation) -> None:
 
 
 OPERATIONS = [
-    Operation("Trajectory.to_dataframe", lambda track: lambda: fresh(track).to_dataframe()),
-    Operation("Segmentation.to_dataframe", _of_stops(ts.Segmentation.to_dataframe)),
     Operation("explore, Criteria tab", _opening("criteria")),
     Operation("explore, Brownian bridge tab", _opening("dbbmm")),
-    Operation("Timeline, opened and zoomed", _of_stops(_brush)),
-    Operation("plot_map", _saved("plot_map")),
-    Operation("plot_timeline", _saved("plot_timeline")),
+    Operation("Timeline, opened and zoomed", of_stops(_brush)),
 ]
 
 

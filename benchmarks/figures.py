@@ -1,0 +1,56 @@
+"""The static figures, each drawn and saved as a PNG."""
+
+from collections.abc import Callable
+from io import BytesIO
+from typing import Any
+
+import trajseg_widgets as ts
+from trajseg_widgets import Trajectory
+from trajseg_widgets.criteria import Disk
+from trajseg_widgets.similarity import TrackCollection
+
+from .harness import Operation, Work, pieces
+from .views import STOPS
+
+
+def _figure(
+    plot: str, subject: Callable[[Trajectory], tuple[Any, ...]], of: str = "", **options: Any
+) -> Operation:
+    def prepare(track: Trajectory) -> Work:
+        arguments = subject(track)
+        return lambda: getattr(ts.plots, plot)(*arguments).savefig(BytesIO(), dpi=150)
+
+    return Operation(f"{plot}{of}", prepare, **options)
+
+
+def _stops(track: Trajectory) -> tuple[Any, ...]:
+    return (ts.segment(track, STOPS),)
+
+
+def _bridges(track: Trajectory) -> tuple[Any, ...]:
+    return (ts.segment_dbbmm(track),)
+
+
+def _radii(track: Trajectory) -> tuple[Any, ...]:
+    return (ts.parameter_stability(track, Disk, (1e3, 1e4)),)
+
+
+def _penalties(track: Trajectory) -> tuple[Any, ...]:
+    return (ts.penalty_stability(track, max_segments=10),)
+
+
+def _ranking(track: Trajectory) -> tuple[Any, ...]:
+    tracks = pieces(track, len(track) // 100)
+    return tracks[0], TrackCollection(tracks)
+
+
+OPERATIONS = [
+    _figure("plot_map", _stops),
+    _figure("plot_timeline", _stops),
+    _figure("plot_timeline", _bridges, " of a dBBMM"),
+    _figure("plot_dp_table", _bridges),
+    _figure("plot_dp_step", lambda track: (*_bridges(track), len(track) // 4)),
+    _figure("plot_stability", _radii, every_shape=False),
+    _figure("plot_envelope", _penalties, every_shape=False),
+    _figure("plot_ranking", _ranking, ", tracks of 100 fixes", every_shape=False),
+]
