@@ -70,6 +70,17 @@ def test_stable_takes_the_broadest_bounded_step_without_finishing_the_diagram(se
     assert len(result) == whole.most_stable.segments > 1
 
 
+@pytest.mark.parametrize("options", [{"max_segments": 10}, {"penalties": (1e-3, 200)}])
+def test_steps_at_tiny_penalties_are_not_the_most_stable(options):
+    tracks = [brownian(np.repeat([1.0, 8.0, 1.0], 20), seed) for seed in range(40)]
+    assert [penalty_stability(t, **options).most_stable.segments for t in tracks].count(3) >= 34
+
+
+def test_the_envelope_is_not_guessed_outside_its_range():
+    with pytest.raises(ValueError, match="covers 10 to 20, not 500"):
+        penalty_stability(changing(0), (10, 20)).information_at([15, 500])
+
+
 def test_stable_finds_planted_segments():
     assert len(segment_dbbmm(brownian(np.repeat([1.0, 30.0] * 4, 200)), "stable")) == 8
 

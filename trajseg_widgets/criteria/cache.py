@@ -32,6 +32,13 @@ class MatrixCache:
         self._entries: OrderedDict[Hashable, Any] = OrderedDict()
         self._lock = threading.Lock()
 
+    @classmethod
+    def of(cls, given: "MatrixCache | None") -> "MatrixCache":
+        """The cache that a caller gave, or a new one."""
+        if not isinstance(given, MatrixCache | None):
+            raise TypeError(f"cache must be a MatrixCache or None, not {given!r}.")
+        return cls() if given is None else given
+
     def get(self, track: Trajectory, key: Hashable, compute: Callable[[], Value]) -> Value:
         """The value kept for `track` under `key`, computed first if there is none."""
         entry = (weakref.ref(track), key)

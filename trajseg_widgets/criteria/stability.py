@@ -45,7 +45,7 @@ class SampledCurve(StabilityCurve):
         return round(middle) if self.whole_numbers else middle
 
     def _weight(self, plateau: Plateau) -> float:
-        return self.contrasts.item(self._place(plateau.value))
+        return self.contrasts.item(self.edges[1:-1].searchsorted(plateau.value))
 
     def __repr__(self) -> str:
         note = f"; unfinished after {len(self.samples):,} solves (see max_solves)"
@@ -95,7 +95,7 @@ def stability_curves(
     if max_solves is None:
         max_solves = max(WORK // len(track), FEWEST_SOLVES)
     check_count("max_solves", max_solves, at_least=2)
-    known = MatrixCache() if cache is None else cache
+    known = MatrixCache.of(cache)
     stretches = track.stretches
     unsplit_count = len(stretches) - 1 + sum(first < last for first, last in stretches)
 

@@ -18,7 +18,7 @@ from .likelihood import fit_parts
 from .recurrence import Filled, Method, Recurrence
 from .result import DbbmmSegmentation
 from .rows import trace_back
-from .stability import Line, PenaltyStability, curves_by_count, curves_by_penalty
+from .stability import AIC_PENALTY, Line, PenaltyStability, curves_by_count, curves_by_penalty
 
 Penalty = float | Literal["auto", "bic", "aic", "stable"]
 
@@ -109,7 +109,7 @@ class DbbmmSolver:
         if not isinstance(penalty, str):
             return checked_penalty(penalty)
         bic = math.log(len(self.track))
-        named = {"auto": 2 * bic, "bic": bic, "aic": 2.0}
+        named = {"auto": 2 * bic, "bic": bic, "aic": AIC_PENALTY}
         check_choice("penalty", penalty, (*named, "stable"))
         return self._stable_penalty if penalty == "stable" else named[penalty]
 

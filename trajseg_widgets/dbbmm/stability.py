@@ -13,12 +13,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, Ints
-from ..segmentation import StabilityCurve
+from ..segmentation import Plateau, StabilityCurve
 
 if TYPE_CHECKING:
     from .solver import DbbmmSolver
 
 Range = tuple[float, float]
+
+AIC_PENALTY = 2.0
 
 
 class Line(NamedTuple):
@@ -37,6 +39,7 @@ class PenaltyStability(StabilityCurve):
     """The lower envelope of the lines `line_deviances` + p × `line_counts`, fewest segments first.
 
     While the diagram is being filled in, `open_edges` marks the edges that may hide more steps.
+    Steps centred below the AIC's penalty rank last: they fit noise, and near zero ratios are large.
     """
 
     line_counts: Ints
@@ -56,12 +59,15 @@ class PenaltyStability(StabilityCurve):
         best = self.most_stable
         rivals = _hidden_breadths(self.edges, self.log_scale)[self.open_edges]
         breadth = _on_axis(best.high, self.log_scale) - _on_axis(best.low, self.log_scale)
-        return best.segments > self.unsplit_count and bool(rivals.max() < breadth)
+        return not self._is_trivial(best) and bool(rivals.max() < breadth)
+
+    def _is_trivial(self, plateau: Plateau) -> bool:
+        return super()._is_trivial(plateau) or plateau.value < AIC_PENALTY
 
     def information_at(self, penalties: ArrayLike) -> Floats:
         """The height of the lower envelope: the least information at each penalty."""
         values = np.asarray(penalties, np.float64)
-        counts = self.counts[np.searchsorted(self.edges[1:-1], values, side="right")]
+        counts = self._counts_at(values)
         return self.line_deviances[np.searchsorted(self.line_counts, counts)] + counts * values
 
 

@@ -50,15 +50,14 @@ class StabilityCurve:
     def segments_at(self, value: Duration) -> int | None:
         """The number of segments at a value, or None where no segmentation exists."""
         value = parse_duration(value) if is_clock_duration(value) else check_number("value", value)
-        if not self.edges[0] <= value <= self.edges[-1]:
-            raise ValueError(
-                f"The curve covers {self.edges[0]:g} to {self.edges[-1]:g}, not {value:g}."
-            )
-        count = int(self.counts[self._place(value)])
+        count = int(self._counts_at(np.array([value]))[0])
         return None if count == NO_SEGMENTATION else count
 
-    def _place(self, value: float) -> int:
-        return int(self.edges[1:-1].searchsorted(value, side="right"))
+    def _counts_at(self, values: Floats) -> Ints:
+        low, high = self.edges[[0, -1]]
+        if len(outside := values[~((low <= values) & (values <= high))]):
+            raise ValueError(f"The curve covers {low:g} to {high:g}, not {outside[0]:g}.")
+        return self.counts[np.searchsorted(self.edges[1:-1], values, side="right")]
 
     def runs(self) -> tuple[Floats, Ints]:
         """`edges` and `counts` with equal neighbours joined."""
