@@ -32,6 +32,13 @@ def test_the_table_measures_each_segment(result):
     assert first[["duration", "length", "displacement", "speed"]].tolist() == [4, 2, 0, 0.5]
 
 
+def test_editing_the_table_leaves_the_result_alone(result):
+    table = result.to_dataframe()
+    assert table["state"].tolist() == result.states
+    table.loc[1, ["first_fix", "last_fix"]] = 99
+    assert result.breakpoints.tolist() == [0, 2, 4, 5, 6, 7]
+
+
 def test_segments_are_trajectories(result):
     moves = result.segments("go")
     assert {name: track.x.tolist() for name, track in moves.items()} == {
@@ -39,6 +46,9 @@ def test_segments_are_trajectories(result):
         "Ann #3 go": [7, 9],
     }
     assert len(result.segments()) == 4
+    assert result.segment(-1).name == "Ann #4 stop"
+    with pytest.raises(IndexError, match="numbered 0 to 4, not 5"):
+        result.segment(5)
 
 
 def test_agreement_stands_beside_the_majority_baseline(result):
@@ -49,6 +59,12 @@ def test_agreement_stands_beside_the_majority_baseline(result):
     by_state = result.agreement("given", state="stop")
     assert (by_state.agreeing, by_state.baseline) == (5, 4 / 7)
     assert np.trace(by_state.confusion) == 5
+
+
+def test_agreement_tells_of_a_state_that_is_spelled_otherwise(result):
+    assert "no given label is" not in repr(result.agreement("given"))
+    for state in (None, "stop"):
+        assert "no given label is 'stop'>" in repr(result.agreement(["Stop", "go"] * 4, state))
 
 
 def test_plateaus_rank_by_breadth_with_the_unsplit_one_last():

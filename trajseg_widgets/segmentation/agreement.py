@@ -39,10 +39,14 @@ class Agreement:
         return int(self.confusion.sum(axis="columns").max()) / self.compared
 
     def __repr__(self) -> str:
-        left_out = f"; {self.unlabelled:,} fixes have no given label" if self.unlabelled else ""
+        notes = f"; {self.unlabelled:,} fixes have no given label" if self.unlabelled else ""
+        # A state that the given labels spell otherwise would pass for a poor result.
+        given, found = (self.confusion.sum(axis=axis) for axis in ("columns", "index"))
+        if len(unmatched := found.index[found > 0].difference(given.index[given > 0], sort=False)):
+            notes += f"; no given label is {' or '.join(map(repr, unmatched))}"
         return (
             f"<Agreement: {self.fraction:.1%} of {self.compared:,} fixes; "
-            f"the majority baseline is {self.baseline:.1%}{left_out}>"
+            f"the majority baseline is {self.baseline:.1%}{notes}>"
         )
 
 

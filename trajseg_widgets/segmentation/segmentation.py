@@ -1,5 +1,6 @@
 """A trajectory cut into segments."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
@@ -38,7 +39,7 @@ class Segmentation:
     @cached_property
     def states(self) -> list[str]:
         """Each segment's state by name."""
-        return list(self._named(self.state_codes))
+        return self._named(self.state_codes).tolist()
 
     @cached_property
     def fix_segments(self) -> Ints:
@@ -75,21 +76,22 @@ class Segmentation:
 
     def segment(self, number: int) -> Trajectory:
         """One segment as a trajectory, named for its number and state."""
-        number = range(len(self))[number]
-        first, last = self.breakpoints[number : number + 2]
-        name = f"{self.track.name} #{number} {self.states[number]}".strip()
-        return self.track.take(slice(first, last + 1), name)
+        if not -len(self) <= number < len(self):
+            raise IndexError(f"The segments are numbered 0 to {len(self) - 1:,}, not {number}.")
+        return self._pieces([number % len(self)]).popitem()[1]
 
     def segments(self, state: str | None = None) -> dict[str, Trajectory]:
         """The segments in `state`, or all but the gaps, as trajectories by name."""
         if state not in (None, GAP_STATE, *self.state_names):
             raise ValueError(f"{state!r} is not among the states {', '.join(self.state_names)}.")
-        chosen = (
-            self.segment(number)
-            for number, name in enumerate(self.states)
-            if (name != GAP_STATE if state is None else name == state)
+        wanted = self.state_names if state is None else (state,)
+        return self._pieces(number for number, name in enumerate(self.states) if name in wanted)
+
+    def _pieces(self, numbers: Iterable[int]) -> dict[str, Trajectory]:
+        name, ends = self.track.name, self.breakpoints.item
+        return self.track.pieces(
+            {f"{name} #{k} {self.states[k]}".strip(): (ends(k), ends(k + 1)) for k in numbers}
         )
-        return {track.name: track for track in chosen}
 
     def extra_columns(self) -> dict[str, ArrayLike]:
         """What a solver adds to the table, one value a segment."""
@@ -100,10 +102,11 @@ class Segmentation:
         track, first, last = self.track, self.breakpoints[:-1], self.breakpoints[1:]
         duration = track.time[last] - track.time[first]
         length = track.distance_along[last] - track.distance_along[first]
+        # The table keeps these arrays, so those that are the result's own are copied.
         columns = {
-            "state": self._named(self.state_codes).astype(str),
-            "first_fix": first,
-            "last_fix": last,
+            "state": pd.array([*self.state_names, GAP_STATE], "str")[self.state_codes],
+            "first_fix": first.copy(),
+            "last_fix": last.copy(),
             "start": track.timestamps[first],
             "end": track.timestamps[last],
             "duration": duration,
@@ -111,7 +114,8 @@ class Segmentation:
             "displacement": np.hypot(*track.offsets(first, last)),
             "speed": length / duration,
         }
-        return pd.DataFrame(columns | self.extra_columns()).rename_axis("segment")
+        columns |= {name: np.array(values) for name, values in self.extra_columns().items()}
+        return pd.DataFrame(columns, copy=False).rename_axis("segment")
 
     def describe(self) -> str:
         """Such as "11 segments: 2 stopover, 9 flight"."""
