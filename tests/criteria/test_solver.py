@@ -94,6 +94,10 @@ def test_a_markov_chain_gives_the_likeliest_sequence():
     assert c.StateGraph.from_markov_chain(states, reordered) == graph
     with pytest.raises(ValueError, match=r"out of 'a' add up to 0\.7"):
         c.StateGraph.from_markov_chain(states, {("a", "b"): 0.7})
+    with pytest.raises(ValueError, match="add up to inf"):
+        c.StateGraph.from_markov_chain(states, [[math.inf, 1], [0, 1]])
+    with pytest.raises(ValueError, match=r"probability of \('a', 'a'\) can't be negative"):
+        c.StateGraph.from_markov_chain(states, [[-1, 2], [0, 1]])
 
 
 def test_a_failure_names_the_fix_and_what_stops_each_state():
@@ -139,6 +143,8 @@ def test_bad_arguments_get_plain_errors():
         c.segment({}, c.Disk(1))
     with pytest.raises(TypeError, match="or a StateGraph"):
         c.segment(with_values([1, 2]), c.Disk)
+    with pytest.raises(TypeError, match="must be a MatrixCache"):
+        c.segment(with_values([1, 2]), c.Disk(1), cache=True)
 
 
 def test_a_result_survives_pickling_without_its_matrices():

@@ -90,6 +90,8 @@ def test_segments_and_classes_have_their_own_ranges_and_gaps_have_none():
         ({"variances": -1}, "above zero"),
         ({"levels": [95]}, "share of the time"),
         ({"cell_size": 1e-9}, "at least"),
+        ({"cell_size": math.inf}, "finite"),
+        ({"levels": 95}, "share of the time"),
         ({"segments": 5}, "from 0 to 0"),
         ({"segments": "asleep"}, "one of"),
     ],

@@ -161,7 +161,7 @@ def test_a_solver_serves_threads_and_its_results_pickle():
 
 def test_an_impossible_criterion_says_how_far_it_got():
     time = np.append(np.arange(21.0), np.arange(100.0, 105.0))
-    with pytest.raises(NoSegmentation, match="MinDuration") as caught:
+    with pytest.raises(NoSegmentation, match="every segment lasts at least 8 s") as caught:
         segment_dbbmm(brownian(np.ones(25), time=time), criterion=MinDuration(8), max_gap=10)
     assert caught.value.furthest_fix == 21
 

@@ -1,7 +1,7 @@
 """What the criteria on an attribute share: judged ends, and outliers (Alewijnse §2.4)."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
@@ -24,6 +24,7 @@ class AttributeCriterion(Criterion):
     """
 
     attribute: str = parameter(Kind.ATTRIBUTE)
+    _: KW_ONLY  # `parameter` sees to that too, but type checkers can't tell.
     ends: str | None = parameter(Kind.CHOICE, None, choices=(None, *ENDS))
 
     def judged(self, track: Trajectory, cache: MatrixCache) -> JudgedValues:
@@ -48,6 +49,7 @@ class TolerantCriterion(AttributeCriterion):
     within 1 ± ε times that asked for, which takes O(log n) sweeps and not O(n) (Theorem 15).
     """
 
+    _: KW_ONLY
     outliers: int = parameter(Kind.COUNT, 0, maximum=2**31)
     outlier_fraction: float = parameter(Kind.FRACTION, 0.0, maximum=1)
     tolerance: float = parameter(Kind.FRACTION, 0.0, maximum=1)

@@ -53,7 +53,7 @@ class Criterion(ABC):
 
     def matrix(self, track: Trajectory, cache: MatrixCache | None = None) -> StartStopMatrix:
         """The compressed start-stop matrix on `track` (§2.3). Its segments may span gaps."""
-        known = MatrixCache() if cache is None else cache
+        known = MatrixCache.of(cache)
         return known.get(track, self, lambda: self.compute_matrix(track, known))
 
     def segment_test(self, track: Trajectory, cache: MatrixCache) -> SegmentTest:
@@ -99,7 +99,7 @@ class Criterion(ABC):
         self, track: Trajectory, start: int, stop: int, cache: MatrixCache | None = None
     ) -> list["Criterion"]:
         """The clauses to blame if the segment is invalid, and none if it is valid."""
-        cache = MatrixCache() if cache is None else cache
+        cache = MatrixCache.of(cache)
         if self.matrix(track, cache)[start, stop]:
             return []
         if not isinstance(self, Junction):

@@ -32,7 +32,7 @@ def segment_greedy(
     the `cache` holds the tables of §2.7. For others it may use more segments than `segment`, or
     raise `NoSegmentation` although one exists (Theorem 4).
     """
-    cache = MatrixCache() if cache is None else cache
+    cache = MatrixCache.of(cache)
     track, graph = checked_track(track, max_gap), StateGraph.of(rules)
     stops, codes = [0], []
     for stop, code in greedy_steps(track, graph, max_gap, cache):

@@ -36,7 +36,7 @@ def segment(
     spares the clauses that haven't changed. Costs O((n + λ) log n) after the matrices, and raises
     `NoSegmentation`, with the place and the reason, if there is none.
     """
-    cache = MatrixCache() if cache is None else cache
+    cache = MatrixCache.of(cache)
     track, graph = checked_track(track, max_gap), StateGraph.of(rules)
     optimum = solve_prefixes(track, graph, max_gap, cache)
     if optimum.dead_end is not None:

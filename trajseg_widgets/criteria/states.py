@@ -122,12 +122,17 @@ class StateGraph:
                     raise ValueError("probabilities needs a row and a column for each state.")
                 probabilities = pd.DataFrame(probabilities, list(states), list(states))
             probabilities = probabilities.stack().to_dict()
-        chain = cls(states, probabilities).transitions or {}
+        chain = {
+            pair: check_non_negative(f"The probability of {pair!r}", chance)
+            for pair, chance in probabilities.items()
+        }
+        penalties = {pair: max(0.0, -math.log(p)) if p else math.inf for pair, p in chain.items()}
+        graph = cls(states, penalties)
         for name in states:
             total = sum(chance for (source, _), chance in chain.items() if source == name)
             if total and not math.isclose(total, 1, abs_tol=0.011):
                 raise ValueError(f"The probabilities out of {name!r} add up to {total:g}, not 1.")
-        return cls(states, {pair: max(0.0, -math.log(p)) for pair, p in chain.items() if p > 0})
+        return graph
 
     def penalty(self, source: str, target: str) -> float:
         """The cost of a transition, which is infinite if it is forbidden."""

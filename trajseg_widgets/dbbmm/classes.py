@@ -42,7 +42,7 @@ class BehaviourClasses:
     def segmentation(self) -> DbbmmSegmentation:
         """The classified segmentation, if there is only one."""
         if len(self.segmentations) > 1:
-            raise ValueError(f"Choose from `segmentations`: {', '.join(self.segmentations)}.")
+            raise ValueError(f"Choose from `segmentations`: {list(self.segmentations)}.")
         return next(iter(self.segmentations.values()))
 
     def to_dataframe(self) -> pd.DataFrame:

@@ -47,11 +47,16 @@ def _check_lone_steps(track: Trajectory, criterion: Criterion, matrix: StartStop
     """Two fixes between gaps are a segment with no bridge, so the table never judges them."""
     for first, last in track.stretches:
         if last == first + 1 and not matrix[first, last]:
-            raise NoSegmentation(
-                f"No segmentation satisfies {criterion}: gaps cut off the step from fix "
-                f"{first:,} ({track.format_time(first)}), which fails it.",
-                first,
-            )
+            raise unmet(criterion, track, "gaps cut off a step that fails this, from", first)
+
+
+def unmet(criterion: Criterion, track: Trajectory, reason: str, fix: int) -> NoSegmentation:
+    """The error for a criterion that can't be met. `reason` leads up to the fix."""
+    return NoSegmentation(
+        f"No segmentation exists in which every segment {criterion.describe(track)}: "
+        f"{reason} fix {fix:,} ({track.format_time(fix)}).",
+        fix,
+    )
 
 
 def _blocks_of_rows(bridges: Bridges, matrix: StartStopMatrix, earliest: Ints) -> StartBlocks:

@@ -1,6 +1,6 @@
 """Home ranges: the smallest regions that hold a given share of an animal's time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -116,7 +116,7 @@ def home_range(
     *,
     segments: Selection = None,
     location_error: LocationError | None = None,
-    levels: Sequence[float] = LEVELS,
+    levels: float | Sequence[float] = LEVELS,
     cell_size: float | None = None,
 ) -> HomeRange:
     """The utilisation distribution (§3.1.1, Figure 3.2) and its contours. O(n + cells log cells).
@@ -130,6 +130,7 @@ def home_range(
         levels: The shares of the time for which `contours` and `areas` are given.
         cell_size: By default it follows from the bridges' widths and the range's extent.
     """
+    shares = tuple(map(_checked_level, levels if isinstance(levels, Iterable) else [levels]))
     if isinstance(source, DbbmmSegmentation):
         track, errors = source.track, source.solver.location_errors
         variances = source.step_variances if variances is None else variances
@@ -163,7 +164,7 @@ def home_range(
         frame=frame,
         length_unit=track.length_unit,
         duration=float(durations.sum()),
-        levels=tuple(map(_checked_level, levels)),
+        levels=shares,
     )
 
 

@@ -10,10 +10,11 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Ints
 from ..checks import check_choice, check_count, check_non_negative
+from ..criteria import Criterion
 from ..segmentation import GAP, NoSegmentation
 from ..trajectory import Duration, Trajectory
 from .bridges import LocationError, location_errors, make_bridges
-from .constraints import Constraint, valid_starts
+from .constraints import Constraint, unmet, valid_starts
 from .likelihood import fit_parts
 from .recurrence import Filled, Method, Recurrence
 from .result import DbbmmSegmentation
@@ -130,12 +131,9 @@ class DbbmmSolver:
         optimum = filled.optima.optimum
         if math.isinf(optimum[-1]):
             row = int(np.flatnonzero(np.isfinite(optimum))[-1])
-            fix = int(self.bridges.first_fixes[row])
-            raise NoSegmentation(
-                f"No segmentation satisfies {self.criterion}: valid segments of whole bridges get "
-                f"no further than fix {fix:,} ({self.track.format_time(fix)}).",
-                fix,
-            )
+            assert isinstance(self.criterion, Criterion), "The default can always be met."
+            reason = "valid segments of whole bridges get no further than"
+            raise unmet(self.criterion, self.track, reason, int(self.bridges.first_fixes[row]))
         return filled
 
     def line_at(self, penalty: float) -> Line:

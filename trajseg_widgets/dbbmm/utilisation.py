@@ -63,8 +63,8 @@ def choose_grid(steps: Steps, cell_size: float | None) -> Grid:
     if cell_size is None:
         narrow = np.quantile(deviations, 0.25, weights=steps.durations, method="inverted_cdf")
         cell_size = min(max(float(narrow) / 2, finest), coarsest)
-    elif cell_size < (least := math.sqrt(sides.prod() / MOST_CELLS_GIVEN)):
-        raise ValueError(f"cell_size must be at least {least:.3g} for a range of this extent.")
+    elif not (least := math.sqrt(sides.prod() / MOST_CELLS_GIVEN)) <= cell_size < math.inf:
+        raise ValueError(f"cell_size must be finite, and at least {least:.3g} for this extent.")
     # Multiples of 32 are quick to transform.
     counts = (32 * np.ceil((sides / cell_size + 6) / 32)).astype(np.int64)
     x, y = (
