@@ -1,9 +1,12 @@
 """The `trajseg-widgets` command: the explorer as an app, and analyses with no browser."""
 
 import argparse
+import inspect
 import shlex
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +14,7 @@ from . import io
 from .io.options import CHOICES, ReadOptions
 
 PROGRAM = "trajseg-widgets"
+SEGMENT_USAGE = f"{PROGRAM} segment FILE --settings S.json --out SEGMENTS [options]"
 SOME_FAILED, REFUSED, INTERRUPTED = 1, 2, 130
 SWITCHES = ("merge_names", "y_down", "keep_outliers")
 
@@ -35,12 +39,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _explore_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         PROGRAM,
+        usage=f"%(prog)s [FILE] [options]\n       {SEGMENT_USAGE}",
         description="Open the explorer in your browser. Only this computer can reach it.",
         epilog=f"To repeat an analysis with no browser, see: {PROGRAM} segment --help",
     )
     parser.add_argument("file", nargs="?", type=Path, help="the tracks to start with")
     parser.add_argument("--port", type=int, default=8866, help="the first port to try")
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    parser.add_argument("--version", action="version", version=version(PROGRAM))
     return parser
 
 
@@ -58,7 +64,8 @@ def _explore(command: argparse.Namespace) -> int:
 def _segment_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         f"{PROGRAM} segment",
-        usage="%(prog)s FILE --settings S.json --out SEGMENTS [options]",
+        usage=SEGMENT_USAGE,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
         description="Apply saved settings to every individual of a file.",
         epilog="The exit status is 1 if some individuals failed, and 2 if the input was refused.",
     )
@@ -73,8 +80,9 @@ def _segment_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--fixes", type=Path, help="also a table with a row for each fix")
     parser.add_argument("--states", type=Path, help="also a table with a row for each state")
+    *_, meanings = (inspect.getdoc(io.read_tracks) or "").rpartition("\n\n")
     reading = parser.add_argument_group(
-        "reading", "The arguments of read_tracks. --id and --time also take false."
+        "reading", f"Each argument of read_tracks is a flag. Write False as false.\n\n{meanings}"
     )
     for name in ReadOptions.__annotations__:
         if name in SWITCHES:
@@ -86,6 +94,27 @@ def _segment_parser() -> argparse.ArgumentParser:
 
 
 def _segment(command: argparse.Namespace) -> int:
+    _check_outputs(command)
+    options = _read_options(command)
+    settings = io.Settings.load(command.settings)
+    if settings.chosen_method is None:
+        raise ValueError(f"{command.settings} holds only a metric, and no way to segment.")
+    settings = replace(settings, max_gap=options["max_gap"] or settings.max_gap)
+    tracks = io.read_tracks(command.file, **options)
+    print(tracks.report, file=sys.stderr)
+    study = io.segment_study(tracks, settings, progress=sys.stderr.isatty())
+    for path in command.out:
+        io.write_segments(study, path)
+    if command.fixes:
+        io.write_table(study.fixes(), command.fixes)
+    if command.states:
+        io.write_table(study.states(), command.states)
+    print(f"Wrote {study.describe()}.", file=sys.stderr)
+    return SOME_FAILED if study.failures else 0
+
+
+def _check_outputs(command: argparse.Namespace) -> None:
+    """Refuse now what could otherwise fail only after the work."""
     from .io.write import FEATURE_DRIVERS, TABLE_WRITERS
 
     tables = [path for path in (command.fixes, command.states) if path]
@@ -99,21 +128,6 @@ def _segment(command: argparse.Namespace) -> int:
         if not path.parent.is_dir():
             raise FileNotFoundError(f"There is no folder {path.parent}.")
         taken.add(path.resolve())
-
-    settings = io.Settings.load(command.settings)
-    if settings.chosen_method is None:
-        raise ValueError(f"{command.settings} holds only a metric, and no way to segment.")
-    tracks = io.read_tracks(command.file, **_read_options(command))
-    print(tracks.report, file=sys.stderr)
-    study = io.segment_study(tracks, settings, progress=sys.stderr.isatty())
-    for path in command.out:
-        io.write_segments(study, path)
-    if command.fixes:
-        io.write_table(study.fixes(), command.fixes)
-    if command.states:
-        io.write_table(study.states(), command.states)
-    print(f"Wrote {study.describe()}.", file=sys.stderr)
-    return SOME_FAILED if study.failures else 0
 
 
 def _read_options(command: argparse.Namespace) -> ReadOptions:

@@ -56,9 +56,9 @@ def check(answer: Any, expected: Any, hint: str = "", *, tolerance: float = 1e-6
 
 def check_that(answer: Any, condition: Callable[[Any], object], hint: str = "") -> Verdict:
     """Accept any answer that meets `condition`, for exercises with more than one."""
-    if _is_blank(answer):
-        return UNANSWERED
     try:
+        if _is_blank(answer):
+            return UNANSWERED
         return RIGHT if condition(answer) else _wrong(hint)
     except Exception as error:
         return _wrong(f"Trying it raised {_described(error)}", hint)
@@ -111,7 +111,7 @@ def _plain(value: Any) -> Any:
 
 def _is_blank(answer: Any) -> bool:
     items = list(answer.values()) if isinstance(answer, Mapping) else _plain(answer)
-    return any(map(_is_blank, items)) if isinstance(items, list) else answer is ...
+    return any(map(_is_blank, items)) if isinstance(items, list | set) else answer is ...
 
 
 def _matches(answer: Any, expected: Any, tolerance: float) -> bool:

@@ -44,6 +44,27 @@ def test_a_question_is_put_in_terms_of_flags(capsys):
     assert set(pd.read_csv("a.csv")["individual"]) == {"herd"}
 
 
+def test_a_gap_on_the_command_line_overrules_the_settings():
+    ts.Settings(RESTS_AND_RUNS, max_gap="1min").save("settings.json")
+    for flags, states in [([], {"gap"}), (["--max-gap", "1h"], {"rest", "run"})]:
+        assert main([*SEGMENT, "--out", "a.csv", *flags]) == 0
+        assert set(pd.read_csv("a.csv")["state"]) == states
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["segment", "--help"], "the zone of times"),
+        (["--help"], "--settings"),
+        (["--version"], "."),
+    ],
+)
+def test_the_command_explains_itself(capsys, arguments, words):
+    with pytest.raises(SystemExit, match="0"):
+        main(arguments)
+    assert words in capsys.readouterr().out
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [

@@ -50,7 +50,7 @@ def test_tolerance_is_a_difference():
     assert not check(1012.5, 1012.4, tolerance=0.05)
 
 
-@pytest.mark.parametrize("answer", [..., [0, ..., 11], {"a": 1, "b": ...}, [(1, ...)]])
+@pytest.mark.parametrize("answer", [..., [0, ..., 11], {"a": 1, "b": ...}, [(1, ...)], {...}])
 def test_dots_are_no_answer(answer):
     assert check(answer, 1).status == "unanswered"
     assert check_that(answer, lambda _: True).status == "unanswered"

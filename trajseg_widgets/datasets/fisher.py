@@ -3,16 +3,9 @@
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..checks import check_non_negative
+from ..checks import check_count, check_non_negative
 from ..trajectory import Trajectory
-from .simulation import (
-    Bouts,
-    Simulation,
-    along,
-    check_fix_count,
-    dated,
-    displaced,
-)
+from .simulation import MAX_FIXES, Bouts, Simulation, along, dated, displaced
 
 STATE_NAMES = ("resting", "foraging", "travelling")
 RESTING, FORAGING, TRAVELLING = range(3)
@@ -35,7 +28,7 @@ def simulate_fisher(seed: int = 0, n_fixes: int = 1501, location_error: float = 
     where the dBBMM can find them. `location_error` is the standard deviation, in metres, of
     noise added to each coordinate. O(n).
     """
-    check_fix_count(n_fixes, fewest=2)
+    check_count("n_fixes", n_fixes, 2, MAX_FIXES)
     check_non_negative("location_error", location_error)
     generator = np.random.default_rng(seed)
     bouts = _draw_bouts(generator, n_fixes - 1)

@@ -5,13 +5,14 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..checks import check_count
 from ..trajectory import Trajectory
 from .simulation import (
+    MAX_FIXES,
     METRES_PER_DEGREE,
     Bouts,
     Simulation,
     along,
-    check_fix_count,
     dated,
     displaced,
     wander,
@@ -45,7 +46,7 @@ def simulate_goose(seed: int = 0, n_fixes: int = 800) -> Simulation:
     days or more. More fixes sample the same journey more often; the default gives one about
     every two hours. The states are `"stopover"` and `"flight"`. O(n).
     """
-    check_fix_count(n_fixes, fewest=30)
+    check_count("n_fixes", n_fixes, 30, MAX_FIXES)
     generator = np.random.default_rng(seed)
     roosts = STAGING_SITES + generator.uniform(-0.12, 0.12, STAGING_SITES.shape)
     durations = _bout_durations(generator, roosts)

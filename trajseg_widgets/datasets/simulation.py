@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints
-from ..checks import check_count
 from ..segmentation import Segmentation
 from ..trajectory import Trajectory
 
@@ -53,12 +52,6 @@ class Bouts:
             state_codes=self.state_codes,
         )
         return Simulation(track, truth)
-
-
-def check_fix_count(n_fixes: int, fewest: int) -> None:
-    """Refuse a number of fixes that a simulator can't fill or memory can't hold."""
-    if check_count("n_fixes", n_fixes, at_least=fewest) > MAX_FIXES:
-        raise ValueError(f"n_fixes can be at most {MAX_FIXES:,}, but is {n_fixes:,}.")
 
 
 def along(time: Floats, knot_times: Floats, knots: Floats) -> Floats:

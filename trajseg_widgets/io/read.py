@@ -35,7 +35,7 @@ def read_tracks(source: Any, **options: Unpack[ReadOptions]) -> Tracks:
     a `ReaderQuestion` names the argument that settles it.
 
     Columns:
-        id: the individual's name, or False if all rows are one track.
+        id: the column of the individuals' names, or False if all rows are one track.
         merge_names: whether names that differ only in case or a final full stop are one.
         time: one column, a (date, clock time) pair, or False to number the fixes.
         lon, lat: WGS84 degrees.

@@ -37,7 +37,8 @@ def screen_rows(
 ) -> tuple[Ints, Ints]:
     """Each row's place in `REASONS` or `KEPT`, and the kept rows, each individual's by time."""
     empty = positions.missing & times.missing
-    empty[empty] = frame[empty].isna().all(axis="columns")
+    if empty.any():
+        empty[empty] = frame[empty].isna().all(axis="columns")
     faults = [
         empty,
         _other_sensors(frame, individuals.codes, ~positions.missing, options.get("sensor")),
@@ -48,7 +49,7 @@ def screen_rows(
         individuals.codes < 0,
         _flagged(frame) & (not options.get("keep_outliers")),
     ]
-    reasons = np.full(len(frame), KEPT, np.int8)
+    reasons = np.full(len(frame), KEPT)
     for place, fault in reversed(list(enumerate(faults))):
         np.putmask(reasons, fault, place)
 
