@@ -29,7 +29,8 @@ for method in "compressed", "sampled":
         print(fitted, ts.segment_dbbmm(fisher, n_segments=9, criterion=rule, method=method))
 ts.dbbmm.window_variance(fisher)
 ts.dbbmm.home_range(fitted)
-ts.dbbmm.classify_segments(fitted)
+for error in 0, 20:
+    ts.dbbmm.classify_segments(ts.segment_dbbmm(fisher, location_error=error))
 
 a, b = ts.datasets.pattern_pairs()["crossing"]
 for metric in "hmm_mixed", "aligned", "area":

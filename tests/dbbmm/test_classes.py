@@ -11,9 +11,10 @@ from trajseg_widgets.dbbmm import classify_segments
 
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("count", [2, 3])
-def test_no_other_grouping_is_likelier(seed, count):
+@pytest.mark.parametrize("errors", [0.0, np.linspace(0.1, 0.6, 73)], ids=["exact", "sampled"])
+def test_no_other_grouping_is_likelier(seed, count, errors):
     track = brownian(np.repeat(10 ** np.random.default_rng(seed).uniform(0, 2, 6), 12), seed)
-    result, model = segment_dbbmm(track, n_segments=6), Model(track)
+    result, model = segment_dbbmm(track, n_segments=6, location_error=errors), Model(track, errors)
     grid = np.geomspace(0.1, 1000, 4000)
     curves = np.array([model.deviance(a, b, grid) for a, b in model.fitted_segments(result)])
 

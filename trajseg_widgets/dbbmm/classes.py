@@ -78,7 +78,7 @@ def classify_segments(
     penalty: float | None = None,
     names: Sequence[str] | None = None,
 ) -> BehaviourClasses:
-    """Group segments into classes that each have one variance, in about O(Kn).
+    """Group segments into classes that each have one variance, in about O(n).
 
     Sorted by variance, the segments are cut into classes as a track is cut into segments. Unless
     `n_classes` or `names` fix it, the number K up to `max_classes` has the least

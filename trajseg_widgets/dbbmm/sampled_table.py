@@ -77,7 +77,7 @@ def fill_sampled(samples: Samples, starts: StartRanges, optima: Optima, row: Sam
                 for v in range(size):
                     row.costs[v] += passed[v]
                     shared[v] -= passed[v]
-            _append(row, waiting, optima.source[waiting])
+            append_start(row, waiting, optima.source[waiting])
             waiting += 1
         if starts.latest[i] >= starts.earliest[i]:
             cost, best = least_sum(row.costs, shared)
@@ -92,11 +92,12 @@ def admit_sampled(samples: Samples, source: Floats, row: SampledRow, first: int,
         bridge_costs(samples, max(start - 1, 0), passed)
         for v in range(len(passed)):
             row.costs[v] += passed[v]
-        _append(row, start, source[start])
+        append_start(row, start, source[start])
 
 
 @kernel(allocates=False)
-def _append(row: SampledRow, start: int, line: float) -> None:
+def append_start(row: SampledRow, start: int, line: float) -> None:
+    """Give `start` the variances at which appending there, for `line`, beats extending."""
     costs, starts = row
     for v in range(len(costs)):
         is_better = line < costs[v]
