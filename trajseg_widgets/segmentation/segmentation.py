@@ -100,8 +100,8 @@ class Segmentation:
     def to_dataframe(self) -> pd.DataFrame:
         """A row a segment, in the track's units. Speed is length over duration."""
         track, first, last = self.track, self.breakpoints[:-1], self.breakpoints[1:]
-        duration = track.time[last] - track.time[first]
-        length = track.distance_along[last] - track.distance_along[first]
+        duration = np.diff(track.time[self.breakpoints])
+        length = np.diff(track.distance_along[self.breakpoints])
         # The table keeps these arrays, so those that are the result's own are copied.
         columns = {
             "state": pd.array([*self.state_names, GAP_STATE], "str")[self.state_codes],
