@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
 from io import BytesIO
 
 import pandas as pd
@@ -11,21 +12,29 @@ import trajseg_widgets as ts
 from trajseg_widgets import Trajectory
 from trajseg_widgets.criteria import (
     AngularRange,
+    AtLeast,
     AtMost,
     Criterion,
     Disk,
     MatrixCache,
+    MaxDuration,
+    MaxLength,
     MaxPoints,
     MinDuration,
+    MinLength,
+    MinPoints,
     Predicate,
     Range,
     WindowCriterion,
+    solve_prefixes,
+    stability_curves,
 )
 
 from .harness import Comparison, Operation, Work, best_time, fresh
 from .shapes import stops_and_moves
 
 STEADY_HEADING = AngularRange("heading", 1.7)
+EXTENTS = (MinLength(500) & MinPoints(5) & MaxDuration(900)) | MaxLength(90) | ~MinPoints(3)
 
 
 def stop_detection(radius: float = 50) -> Criterion:
@@ -68,6 +77,17 @@ def _detail(rules: Criterion, name: str) -> Callable[[Trajectory], Work]:
     return prepare
 
 
+def _of_matrices(use: Callable[..., object]) -> Callable[[Trajectory], Work]:
+    def prepare(track: Trajectory) -> Work:
+        return partial(use, Disk(50).matrix(track), STEADY_HEADING.matrix(track))
+
+    return prepare
+
+
+def _first_curves(track: Trajectory) -> Work:
+    return lambda: list(stability_curves(track, stop_detection, (10, 200), max_solves=5))
+
+
 def _matrix_view(track: Trajectory) -> Work:
     result = ts.segment(track, stop_detection())
 
@@ -88,9 +108,12 @@ OPERATIONS = [
     Operation("segment: stop detection", _solving(stop_detection())),
     Operation("segment: a new radius, with a cache", _slider),
     Operation("segment: Disk in 8 directions", _solving(Disk(50, directions=8) | MaxPoints(2))),
+    Operation("segment: Range", _solving(Range("speed", 1))),
     Operation("segment: Range, 3 outliers", _solving(Range("speed", 1, outliers=3))),
     Operation("segment: AngularRange above π", _solving(AngularRange("heading", 4))),
     Operation("segment: AtMost, 3 outliers", _solving(AtMost("speed", 1, outliers=3))),
+    Operation("segment: AtLeast", _solving(AtLeast("speed", 1) | MaxPoints(2))),
+    Operation("segment: lengths, durations and counts", _solving(EXTENTS)),
     Operation("segment: three weighted states", _solving(weighted_states())),
     Operation("segment: goose recipe, tolerance=0.1", _solving(goose_recipe(0.1))),
     Operation("segment: goose recipe, exact", _solving(goose_recipe(0)), 100_000, False),
@@ -117,6 +140,10 @@ OPERATIONS = [
         largest=100_000,
         near_linear=False,  # It solves more often where the count changes more often.
     ),
+    Operation("stability_curves, the first 5", _first_curves),
+    Operation("solve_prefixes", lambda t: lambda: solve_prefixes(fresh(t), stop_detection())),
+    Operation("StartStopMatrix: &, | and ~", _of_matrices(lambda a, b: (a & b, a | b, ~a))),
+    Operation("StartStopMatrix.furthest_stops", _of_matrices(lambda a, _: a.furthest_stops())),
     Operation("MatrixView", _matrix_view),
     Operation("plot_matrix", _matrix_figure),
 ]

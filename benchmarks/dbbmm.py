@@ -56,6 +56,14 @@ def _fixed_count(track: Trajectory) -> Work:
     return lambda: segment_dbbmm(gapless, n_segments=10)
 
 
+def _all_counts(track: Trajectory) -> Work:
+    return lambda: DbbmmSolver(track, max_gap=math.inf).solve_counts(10)
+
+
+def _sampled_classes(track: Trajectory) -> Work:
+    return partial(classify_segments, _with_errors(track))
+
+
 def _ten_lines(track: Trajectory) -> Work:
     return lambda: penalty_stability(track, max_segments=10, max_gap=math.inf)
 
@@ -74,6 +82,7 @@ OPERATIONS = [
         "segment_dbbmm, errors and criterion", _call(_with_errors, criterion=STABLE_CRITERION)
     ),
     Operation("segment_dbbmm, 10 segments", _fixed_count),
+    Operation("DbbmmSolver.solve_counts, up to 10", _all_counts),
     Operation(
         "segment_dbbmm, stable penalty", _call(segment_dbbmm, penalty="stable"), 100_000, False
     ),
@@ -81,11 +90,14 @@ OPERATIONS = [
     Operation(
         "penalty_stability, 40 to 50", _call(penalty_stability, penalties=(40, 50)), 100_000, False
     ),
+    Operation("make_bridges", _call(make_bridges, location_error=3.0)),
     Operation("estimate_variance", _call(estimate_variance, location_error=3.0)),
     Operation("window_variance", _call(window_variance, location_error=3.0, max_gap=math.inf)),
     Operation("confidence_intervals", _of_result(DbbmmSegmentation.confidence_intervals)),
     Operation("home_range", _of_result(lambda result: home_range(result).areas)),
+    Operation("home_range, contours", _of_result(lambda result: home_range(result).contours)),
     Operation("classify_segments", _of_result(classify_segments)),
+    Operation("classify_segments, location errors", _sampled_classes),
     Operation("dBBMM trace", _of_result(lambda r: TableTrace(r.solver, r.penalty, None))),
     Operation("dBBMM trace, two rows", _trace_row),
 ]
