@@ -1,15 +1,21 @@
 """Reading, cleaning and writing."""
 
+import subprocess
+import sys
 import tempfile
+import time
 from collections.abc import Callable
+from contextlib import redirect_stderr
 from functools import cache, partial
+from io import StringIO
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import trajseg_widgets as ts
-from trajseg_widgets import Trajectory
+from trajseg_widgets import Trajectory, cli
 from trajseg_widgets.criteria import AtLeast, AtMost, Disk, MaxPoints
 from trajseg_widgets.trajectory import LocalFrame
 
@@ -17,6 +23,7 @@ from .harness import Comparison, Operation, Work, best_time, fresh
 from .shapes import stops_and_moves
 
 INDIVIDUALS = 8
+STOPS = Disk(50) | MaxPoints(2)
 
 
 @cache
@@ -32,11 +39,12 @@ def movebank_table(track: Trajectory) -> pd.DataFrame:
     """The track as a Movebank download of several animals, with a failed fix in every ten."""
     size = len(track)
     random = np.random.default_rng(0)
-    lon, lat = LocalFrame((-73.9, 42.7)).unproject(track.x, track.y)
+    lon, lat = track.x, track.y
+    if not track.is_geographic:
+        lon, lat = LocalFrame((-73.9, 42.7)).unproject(lon, lat)
     failed = np.arange(size) % 10 == 9
     # Whatever the shape's own times, these stay within the years that tags record.
-    time = pd.Timestamp("2011-02-11") + pd.to_timedelta(np.arange(size) * 120, unit="s")
-    stamps = time.astype(str) + ".000"
+    stamps = pd.date_range("2011-02-11", periods=size, freq="2min").astype(str) + ".000"
     animal = np.arange(size) * INDIVIDUALS // size
     return pd.DataFrame(
         {
@@ -65,12 +73,38 @@ def _save_as_spreadsheet(table: pd.DataFrame, path: Path) -> None:
     table.assign(timestamp=dates).to_csv(path, sep=";", decimal=",", index=False)
 
 
-def _save_points(table: pd.DataFrame, path: Path) -> None:
+def _as_points(table: pd.DataFrame) -> pd.DataFrame:
     import geopandas
 
     points = geopandas.points_from_xy(table.pop("location-long"), table.pop("location-lat"))
     located = table["eobs:status"] == "A"
-    geopandas.GeoDataFrame(table, geometry=points, crs="EPSG:4326")[located].to_file(path)
+    return geopandas.GeoDataFrame(table, geometry=points, crs="EPSG:4326")[located]
+
+
+def _as_movingpandas(table: pd.DataFrame) -> object:
+    from movingpandas import TrajectoryCollection
+
+    points = _as_points(table.astype({"timestamp": "M8[us]"}))
+    return TrajectoryCollection(points, "individual-local-identifier", t="timestamp")
+
+
+def _save_points(table: pd.DataFrame, path: Path) -> None:
+    _as_points(table).to_file(path)
+
+
+def _save_plt(table: pd.DataFrame, path: Path) -> None:
+    fixes = table[["location-lat", "location-long", *["heading"] * 3]]
+    fixes = fixes.assign(date=table["timestamp"].str[:10], clock=table["timestamp"].str[11:19])
+    path.write_text("\n" * 6 + fixes.to_csv(header=False, index=False))
+
+
+def _save_caviar(table: pd.DataFrame, path: Path) -> None:
+    frames = "".join(
+        f'<frame number="{number}"><objectlist><object id="{person}">'
+        f'<box xc="{x}" yc="{x}" w="9" h="20"/></object></objectlist></frame>'
+        for number, person, x in table[["tag-local-identifier", "heading"]].itertuples()
+    )
+    path.write_text(f"<dataset>{frames}</dataset>")
 
 
 def _save_gpx(table: pd.DataFrame, path: Path) -> None:
@@ -97,18 +131,56 @@ def _reading(
     return prepare
 
 
-def _reading_frame(track: Trajectory) -> Work:
-    table = movebank_table(track)
-    return lambda: ts.read_tracks(table)
+def _reading_object(convert: Callable[[pd.DataFrame], object]) -> Callable[[Trajectory], Work]:
+    return lambda track: partial(ts.read_tracks, convert(movebank_table(track)))
+
+
+def _in_short_tracks(track: Trajectory) -> pd.DataFrame:
+    names = np.arange(len(track)) // 100
+    return movebank_table(track).assign(**{"individual-local-identifier": names})
+
+
+def _segmenting(tracks: ts.io.Tracks, solver: Any = STOPS) -> ts.io.Study:
+    anew = {name: fresh(each) for name, each in tracks.items()}
+    return ts.segment_study(anew, solver, progress=False)
 
 
 def _studying(track: Trajectory) -> Work:
-    tracks = ts.read_tracks(movebank_table(track))
-    return lambda: ts.segment_study(
-        {name: fresh(each) for name, each in tracks.items()},
-        Disk(50) | MaxPoints(2),
-        progress=False,
-    )
+    return partial(_segmenting, ts.read_tracks(movebank_table(track)))
+
+
+def _short_tracks_to_tables(track: Trajectory) -> Work:
+    table = _in_short_tracks(track)
+    return lambda: _segmenting(ts.read_tracks(table)).states()
+
+
+def _home_ranges(track: Trajectory) -> Work:
+    study = _segmenting(ts.read_tracks(movebank_table(track)), ts.segment_dbbmm)
+    return lambda: ts.io.write_features(study.home_ranges(), _scratch("ranges.gpkg"))
+
+
+def _command(track: Trajectory) -> list[str]:
+    """The words of a run from a Movebank file to a table of segments."""
+    study, settings, out = map(_scratch, ("study.csv", "settings.json", "segments.csv"))
+    ts.io.write_table(movebank_table(track), study)
+    ts.Settings(STOPS).save(settings)
+    return ["segment", str(study), "--settings", str(settings), "--out", str(out)]
+
+
+def _running_the_command(track: Trajectory) -> Work:
+    words = _command(track)
+
+    def run() -> None:
+        with redirect_stderr(StringIO()) as report:
+            if cli.main(words):
+                raise RuntimeError(report.getvalue())
+
+    return run
+
+
+def _as_a_process(*command: str | Path) -> float:
+    run = partial(subprocess.run, command, check=True, capture_output=True)
+    return best_time(run, 5, time.perf_counter)
 
 
 def _with_study(use: Callable[[ts.io.Study], object]) -> Callable[[Trajectory], Work]:
@@ -125,25 +197,39 @@ def _writing_fixes(name: str) -> Callable[[Trajectory], Work]:
 
 
 def _writing_segments(name: str) -> Callable[[Trajectory], Work]:
-    return _with_study(lambda study: ts.io.write_features(study.to_geodataframe(), _scratch(name)))
+    return _with_study(lambda study: ts.io.write_segments(study, _scratch(name)))
 
 
 # The cost of reading and writing has nothing to do with where the fixes lie.
 _on_one_shape = partial(Operation, every_shape=False)
+
+
+def _despiking(track: Trajectory) -> Work:
+    """One step in a hundred is too fast, so that every shape and size has fixes to remove."""
+    max_speed = np.nanquantile(track.attribute("speed"), 0.99)
+    return lambda: ts.remove_spikes(fresh(track), max_speed)
+
 
 OPERATIONS = [
     _on_one_shape("read_tracks, Movebank CSV", _reading("study.csv")),
     _on_one_shape(
         "read_tracks, CSV from a spreadsheet", _reading("sheet.csv", _save_as_spreadsheet)
     ),
-    _on_one_shape("read_tracks, DataFrame", _reading_frame),
+    _on_one_shape(
+        "read_tracks, gzipped CSV", _reading("study.csv.gz", pd.DataFrame.to_csv), 100_000
+    ),
+    _on_one_shape("read_tracks, DataFrame", _reading_object(pd.DataFrame)),
+    _on_one_shape("read_tracks, GeoDataFrame", _reading_object(_as_points)),
+    _on_one_shape("read_tracks, movingpandas", _reading_object(_as_movingpandas), largest=100_000),
     _on_one_shape("read_tracks, Parquet", _reading("study.parquet")),
-    _on_one_shape("read_tracks, Excel", _reading("study.xlsx"), largest=10_000),
+    _on_one_shape("read_tracks, Excel", _reading("study.xlsx"), largest=100_000),
     _on_one_shape("read_tracks, GeoPackage", _reading("study.gpkg", _save_points), largest=100_000),
     _on_one_shape("read_tracks, GeoJSON", _reading("study.geojson", _save_points), largest=100_000),
     _on_one_shape("read_tracks, GPX", _reading("study.gpx", _save_gpx), largest=100_000),
     _on_one_shape("read_tracks, MOT", _reading("boxes.txt", _save_mot)),
-    Operation("remove_spikes", lambda track: lambda: ts.remove_spikes(fresh(track), 5.0)),
+    _on_one_shape("read_tracks, Geolife PLT", _reading("log.plt", _save_plt)),
+    _on_one_shape("read_tracks, CAVIAR", _reading("boxes.xml", _save_caviar), largest=100_000),
+    Operation("remove_spikes", _despiking),
     Operation("thin", lambda track: lambda: ts.thin(track, "1min")),
     Operation(
         "resample",
@@ -151,14 +237,20 @@ OPERATIONS = [
     ),
     Operation("split_at_gaps", lambda track: lambda: ts.split_at_gaps(fresh(track))),
     Operation("segment_study", _studying),
+    _on_one_shape(
+        "Tracks of 100 fixes, from a frame to a table of states", _short_tracks_to_tables, 100_000
+    ),
     _on_one_shape("Study.segments and .states", _with_study(lambda s: (s.segments(), s.states()))),
     _on_one_shape("write_table, fixes as CSV", _writing_fixes("fixes.csv")),
     _on_one_shape("write_table, fixes as Parquet", _writing_fixes("fixes.parquet")),
     _on_one_shape("write_table, fixes as Excel", _writing_fixes("fixes.xlsx"), largest=10_000),
-    _on_one_shape("write_features, GeoPackage", _writing_segments("segments.gpkg")),
+    _on_one_shape("write_segments, CSV", _writing_segments("segments.csv")),
+    _on_one_shape("write_segments, GeoPackage", _writing_segments("segments.gpkg")),
     _on_one_shape(
-        "write_features, GeoJSON", _writing_segments("segments.geojson"), largest=100_000
+        "write_segments, GeoJSON", _writing_segments("segments.geojson"), largest=100_000
     ),
+    _on_one_shape("Study.home_ranges, as GeoPackage", _home_ranges, largest=100_000),
+    _on_one_shape("trajseg-widgets segment, less its start", _running_the_command),
 ]
 
 
@@ -179,5 +271,14 @@ def comparisons() -> list[Comparison]:
             best_time(lambda: ts.io.write_table(table[:100_000], _scratch("ours.csv"))),
             best_time(lambda: table[:100_000].to_csv(_scratch("theirs.csv"))),
             goal=2,
+        ),
+        Comparison(
+            "trajseg-widgets segment as a process, 10⁵ rows",
+            "importing its libraries",
+            _as_a_process(
+                Path(sys.executable).with_name(cli.PROGRAM), *_command(stops_and_moves(100_000))
+            ),
+            _as_a_process(sys.executable, "-c", "import numba, pandas, pyarrow, pyproj"),
+            goal=1 / 2,
         ),
     ]

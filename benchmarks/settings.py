@@ -1,15 +1,18 @@
 """Simulators, starting values, settings and the state-graph editor."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import trajseg_widgets as ts
 from trajseg_widgets import Trajectory
 from trajseg_widgets.display.parameters import parameters_of
 from trajseg_widgets.display.presets import suggest_graph
 
-from .harness import Comparison, Operation, Work, fresh
+from .harness import Comparison, Operation, Work, best_time, fresh
 
 SLIDER_EVENTS_A_SECOND = 60
 
@@ -55,6 +58,26 @@ OPERATIONS = [
 ]
 
 
-def comparisons() -> list[Comparison]:
-    """No peer does any of this work."""
-    return []
+def _save_and_load(settings: ts.Settings) -> None:
+    with TemporaryDirectory() as folder:
+        settings.save(path := Path(folder, "settings.json"))
+        ts.Settings.load(path).to_python()
+
+
+def comparisons() -> Iterator[Comparison]:
+    """Work of a fixed size. No peer does it, so the aim is an instant, or a second to load."""
+    datasets = ts.datasets
+    settings = ts.Settings(suggest_graph(datasets.simulate_goose().track))
+    yield Comparison(
+        "Settings saved, loaded and written as Python",
+        "the aim",
+        best_time(partial(_save_and_load, settings)),
+        0.1,
+        1,
+    )
+    for simulate in (datasets.teaching_track, datasets.simulate_lobby, datasets.pattern_pairs):
+        yield Comparison(simulate.__name__, "the aim", best_time(simulate), 0.1, 1)
+    for name in datasets.SOURCES:
+        load = partial(getattr(datasets, f"load_{name}"), quiet=True)
+        with suppress(datasets.DataUnavailable):
+            yield Comparison(f"load_{name}, from disk", "the aim", best_time(load), 1, 1)
