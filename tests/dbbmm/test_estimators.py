@@ -7,7 +7,7 @@ from hypothesis import given, settings
 
 from tests.dbbmm.naive import Model, brownian, cases
 from trajseg_widgets import Trajectory, read_track
-from trajseg_widgets.dbbmm import estimate_variance, make_bridges, window_variance
+from trajseg_widgets.dbbmm import estimate_variance, estimators, make_bridges, window_variance
 
 
 @settings(max_examples=30)
@@ -37,6 +37,14 @@ def test_windows_match_the_rules_applied_one_by_one(case):
             assert low * 0.999 - 1e-5 <= value <= high * 1.001 + 1e-5
         else:
             assert math.isnan(value)
+
+
+def test_batches_of_windows_change_nothing(monkeypatch):
+    time = np.random.default_rng(0).uniform(1, 2, 201).cumsum() + 99 * (np.arange(201) > 80)
+    track = brownian(np.repeat([1.0, 30.0] * 4, 25), time=time, max_gap=9)
+    whole = window_variance(track, 11, 3, 0.5)
+    monkeypatch.setattr(estimators, "WINDOWS_A_BATCH", 7)
+    np.testing.assert_allclose(window_variance(track, 11, 3, 0.5), whole, rtol=1e-12)
 
 
 def test_the_better_of_two_maxima_is_taken():

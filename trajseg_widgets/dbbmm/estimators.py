@@ -12,6 +12,8 @@ from .likelihood import fit_parts, fit_runs
 
 # The most bridges that all windows and their breaks may add up to, which is some minutes' work.
 MOST_WINDOW_WORK = 1e10
+# So many windows at a time keep the temporaries small.
+WINDOWS_A_BATCH = 30_000
 
 
 def estimate_variance(
@@ -48,18 +50,24 @@ def window_variance(
     if len(firsts) * (window // 2) * (window // 2 - margin + 3) > MOST_WINDOW_WORK:
         raise ValueError(f"A window of {window} is too long for {len(track):,} fixes.")
 
-    # Every fix is left out once. With even starts before odd ones, a window's bridges are a run.
-    starts = np.arange(len(track) - 2)
-    terms = bridges_from(track, np.append(starts[::2], starts[1::2]), location_error).terms
+    # Every fix is left out once, so the windows have a bridge from each.
+    terms = bridges_from(track, np.arange(len(track) - 2), location_error).terms
     terms = terms._replace(floor=usual.terms.floor)
-    runs = firsts // 2 + firsts % 2 * len(starts[::2])
-    breaks, before, after = _best_breaks(terms, runs, window, margin)
-
     totals, counts = np.zeros((2, len(track) - 1))
-    for step in range(margin - 1, window - margin):
-        totals[firsts + step] += np.where(step < 2 * breaks, before, after)
-        counts[firsts + step] += 1
+    for batch in np.array_split(firsts, len(firsts) // WINDOWS_A_BATCH + 1):
+        breaks, before, after = _best_breaks(*_as_runs(terms, batch, window), window, margin)
+        for step in range(margin - 1, window - margin):
+            totals[batch + step] += np.where(step < 2 * breaks, before, after)
+            counts[batch + step] += 1
     return np.divide(totals, counts, out=np.full(len(totals), np.nan), where=counts > 0)
+
+
+def _as_runs(terms: Terms, firsts: Ints, window: int) -> tuple[Terms, Ints]:
+    """The windows' bridges, ordered so that each window's are a run, and where those runs begin."""
+    starts, shifts = np.arange(firsts[0], firsts[-1] + window - 2), firsts - firsts[0]
+    order = np.append(starts[::2], starts[1::2])
+    runs = shifts // 2 + shifts % 2 * len(starts[::2])
+    return Terms(terms.estimates[order], terms.offsets[order], terms.floor), runs
 
 
 def _best_breaks(terms: Terms, runs: Ints, window: int, margin: int) -> tuple[Ints, Floats, Floats]:
