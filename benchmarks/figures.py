@@ -41,7 +41,9 @@ def _penalties(track: Trajectory) -> tuple[Any, ...]:
 
 def _ranking(track: Trajectory) -> tuple[Any, ...]:
     tracks = pieces(track, len(track) // 100)
-    return tracks[0], TrackCollection(tracks)
+    fitted = TrackCollection(tracks)
+    fitted.rank(tracks[0], progress=False)
+    return tracks[0], fitted
 
 
 OPERATIONS = [

@@ -19,7 +19,8 @@ def angle_between(a, b):
 @given(longitudes, latitudes, azimuths, exponents)
 @example(179.999, 70, 90, 3)
 @example(10, 89.99, 0, 5.3)
-@example(10, 0, 0, 5.3)
+@example(10, 0, 0, 5.9)
+@example(10, 0, 45, 5.9)
 def test_steps_follow_the_geodesic(lon, lat, azimuth, exponent):
     end_lon, end_lat, _ = GEODESICS.fwd(lon, lat, azimuth, 10**exponent)
     track = Trajectory.from_lonlat([lon, end_lon], [lat, end_lat], [0, 1])

@@ -12,8 +12,9 @@ from matplotlib.ticker import MaxNLocator
 
 from ..arrays import Floats
 from ..criteria import CriteriaSegmentation, Criterion, StateGraph
-from ..display.matrix import GREEDY_COLOUR, MatrixPart, MatrixStudy, Staircase, counted
+from ..display.matrix import GREEDY_COLOUR, MatrixPart, MatrixStudy, Staircase
 from ..trajectory import Trajectory
+from ..trajectory.units import counted
 from .figure import GRID, INK, figure_and_axes, styled
 
 MOST_CELLS = 900

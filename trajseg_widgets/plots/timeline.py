@@ -19,8 +19,9 @@ from ..display.series import (
 )
 from ..segmentation import Segmentation
 from ..trajectory import Trajectory
-from .colours import add_key, segment_colours
+from .colours import add_key, band_palette, segment_colours
 from .figure import MUTED, figure_and_axes, log_axis, styled
+from .track_line import TrackLine
 
 # As shares of the axes' height.
 BAND_HEIGHT, BAND_PITCH = 0.06, 0.08
@@ -52,7 +53,10 @@ def plot_timeline(
         series, limits = windowed_series(result), variance_limits(result)
         ends = _page_time(track, track.time[result.breakpoints])
         levels = np.clip(result.variances, *limits)
-        ax.hlines(levels, ends[:-1], ends[1:], color=segment_colours(band), linewidth=2.2, zorder=3)
+        points = np.column_stack([ends.repeat(2)[1:-1], levels.repeat(2)])
+        across = np.arange(0, len(points), 2)
+        bars = TrackLine(points, across, band.colours, band_palette(band), linewidth=2.2, zorder=3)
+        ax.add_collection(bars, autolim=False)
         log_axis(ax, "y")
         ax.set_ylim(limits)
     else:

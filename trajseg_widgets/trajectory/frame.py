@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from . import ground
 
 if TYPE_CHECKING:
     from .trajectory import Trajectory
+
+ALL = slice(None)
 
 
 @dataclass(frozen=True)
@@ -35,12 +37,13 @@ class LocalFrame:
         lon, lat = ground.to_lonlat(middle)
         return cls((float(lon[0]), float(lat[0])))
 
-    def project(self, track: "Trajectory") -> tuple[Floats, Floats]:
-        """The track's coordinates in this plane."""
+    def project(self, track: "Trajectory", fixes: slice | Ints = ALL) -> tuple[Floats, Floats]:
+        """The coordinates in this plane of the track, or of some of its fixes."""
         if self.centre is None:
-            return track.x, track.y
+            return track.x[fixes], track.y[fixes]
+        points = track.cartesian[fixes]
         origin = ground.to_cartesian(np.array(self.centre[:1]), np.array(self.centre[1:]))
-        return ground.ground_offsets(np.broadcast_to(origin, (len(track), 3)), track.cartesian)
+        return ground.ground_offsets(np.broadcast_to(origin, points.shape), points)
 
     def unproject(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         """Points of this plane in the tracks' own coordinates."""

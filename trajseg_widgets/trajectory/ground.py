@@ -20,7 +20,7 @@ MEAN_RADIUS = 6_371_008.8
 
 # Up to this chord, the tangent plane gives the geodesic's length to 10⁻⁶ and its direction to
 # 10⁻⁵ rad, ten times as fast as solving for the geodesic.
-LONGEST_TANGENT_STEP = 200e3
+LONGEST_TANGENT_STEP = 800e3
 
 
 @cache
@@ -73,11 +73,15 @@ def _offsets(origins: Floats, targets: Floats) -> tuple[Floats, Floats]:
     polar = z / (1 - ECCENTRICITY_SQUARED)
     east = (x * dy - y * dx) / from_axis
     outward = (x * dx + y * dy) / from_axis
-    north = (from_axis * dz - polar * outward) / np.sqrt(from_axis**2 + polar**2)
+    normal = np.sqrt(from_axis**2 + polar**2)
+    north = (from_axis * dz - polar * outward) / normal
+    up = (from_axis * outward + polar * dz) / normal
 
-    # An arc s casts a shadow of about s - s³/6R² on the tangent plane.
+    # A chord that dips by θ spans an arc 2θ / sin 2θ times as long as its shadow on the tangent
+    # plane. That is a series in s = sin² θ.
     chord_squared = dx * dx + dy * dy + dz * dz
-    stretch = 1 + chord_squared / (6 * MEAN_RADIUS**2)
+    s = up * up / (chord_squared + 1e-6)
+    stretch = 1 + s * (2 / 3 + s * (8 / 15 + s * 16 / 35))
     east *= stretch
     north *= stretch
 

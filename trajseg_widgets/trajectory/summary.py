@@ -50,8 +50,8 @@ def _facts(track: "Trajectory") -> dict[str, str]:
 
 
 def _sketch(track: "Trajectory") -> str:
-    sample = track.take(np.unique(np.linspace(0, len(track) - 1, SKETCH_FIXES).astype(np.int64)))
-    x, y = LocalFrame.around([sample]).project(sample)
+    sample = np.unique(np.linspace(0, len(track) - 1, SKETCH_FIXES).astype(np.int64))
+    x, y = LocalFrame.around([track]).project(track, sample)
     points = np.column_stack([x, y if track.y_down else -y])
     low, high = points.min(axis=0), points.max(axis=0)
     pixels = (points - (low + high) / 2) / ((high - low).max() or 1) * (SKETCH_SIZE - 12)

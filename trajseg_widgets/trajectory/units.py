@@ -46,6 +46,11 @@ def format_quantity(value: float, symbol: str) -> str:
     return display_unit(symbol, value).format(value)
 
 
+def counted(count: float, noun: str) -> str:
+    """Such as "1 block" or "1,200 blocks"."""
+    return f"{count:,.0f} {noun}{'' if count == 1 else 's'}"
+
+
 def format_number(value: float) -> str:
     """Three significant digits, or the whole number with separators."""
     if value != 0 and not 1e-4 <= abs(value) < 1e12:
