@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..trajectory import Trajectory
+from ..trajectory.units import counted
 from .cache import MatrixCache
 from .criterion import Criterion, Monotonicity, SegmentTest
 from .fraction import Sweep, fraction_matrix, outlier_clauses
@@ -120,7 +121,7 @@ class TolerantCriterion(AttributeCriterion):
         """The allowance in words, to end a description."""
         allowances = []
         if self.outliers:
-            allowances.append(f"{self.outliers:,} outlier{'' if self.outliers == 1 else 's'}")
+            allowances.append(counted(self.outliers, "outlier"))
         if self.outlier_fraction:
             about = "about " if self.tolerance else ""
             allowances.append(f"{about}{100 * self.outlier_fraction:.3g}% outliers")

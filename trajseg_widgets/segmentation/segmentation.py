@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Ints
 from ..trajectory import Trajectory
-from ..trajectory.units import format_number
+from ..trajectory.units import counted, format_number
 from .agreement import Agreement, compare_labels
 
 GAP = -1
@@ -121,7 +121,7 @@ class Segmentation:
         """Such as "11 segments: 2 stopover, 9 flight"."""
         names = (*self.state_names, GAP_STATE)
         counts = np.bincount(self.state_codes % len(names), minlength=len(names))
-        total = f"{len(self):,} segment{'' if len(self) == 1 else 's'}"
+        total = counted(len(self), "segment")
         if len(self.state_names) <= 1:
             return f"{total}, {counts[GAP]:,} over a gap" if counts[GAP] else total
         parts = (f"{count:,} {name}" for name, count in zip(names, counts, strict=True) if count)

@@ -10,6 +10,7 @@ import pandas as pd
 from ..arrays import Floats, Ints
 from ..checks import check_number
 from ..trajectory.durations import Duration, is_clock_duration, parse_duration
+from ..trajectory.units import counted
 
 NO_SEGMENTATION = -1
 
@@ -112,8 +113,8 @@ class StabilityCurve:
         covered = f"{self.parameter} from {self.edges[0]:g} to {self.edges[-1]:g}"
         if not self.plateaus:
             return f"<{type(self).__name__}: no segmentation for any {covered}>"
-        best = self.most_stable
+        best, plateaus = self.most_stable, counted(len(self.plateaus), "plateau")
         return (
-            f"<{type(self).__name__} for {covered}: {len(self.plateaus):,} plateaus, the most "
-            f"stable with {best.segments:,} segments from {best.low:.4g} to {best.high:.4g}>"
+            f"<{type(self).__name__} for {covered}: {plateaus}, the most stable with "
+            f"{counted(best.segments, 'segment')} from {best.low:.4g} to {best.high:.4g}>"
         )
