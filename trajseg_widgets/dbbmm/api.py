@@ -29,7 +29,7 @@ def segment_dbbmm(
 
     Args:
         penalty: What a segment costs in -2 log L. For n fixes "auto" is 2 ln n, "bic" is ln n and
-            "aic" is 2. "stable" is the middle of the broadest bounded step of `penalty_stability`.
+            "aic" is 2. "stable" is the middle of the most stable step of `penalty_stability`.
         n_segments: Fix the number of segments, gaps included, in place of a penalty.
         location_error: A standard deviation: one number, one a fix, or a column's name.
         criterion: What each segment must satisfy. "auto" is three bridges, and None is nothing.

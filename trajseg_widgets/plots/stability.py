@@ -8,7 +8,7 @@ from ..dbbmm import PenaltyStability
 from ..display.palette import BLUE, GREEN, GREY, VERMILION
 from ..display.stability import count_axis, envelope_lines, impossible_ranges, staircase
 from ..segmentation import StabilityCurve
-from ..trajectory.units import Unit, display_unit
+from ..trajectory.units import Unit, counted, display_unit
 from .figure import INK, figure_and_axes, log_axis, styled
 
 SHADED_PLATEAUS = 6
@@ -28,7 +28,7 @@ def plot_stability(
     values, counts = staircase(curve)
     ax.plot(values / shown.size, counts, color=BLUE, linewidth=1.6)
     for rank, plateau in enumerate(curve.plateaus[:SHADED_PLATEAUS]):
-        label = None if rank else f"broadest: {plateau.segments:,} segments"
+        label = None if rank else f"most stable: {counted(plateau.segments, 'segment')}"
         ends = plateau.low / shown.size, plateau.high / shown.size
         ax.axvspan(*ends, facecolor=GREEN, alpha=0.08 if rank else 0.22, label=label)
         ax.axvline(ends[1], color="white", linewidth=1, zorder=1.5)
