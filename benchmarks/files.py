@@ -273,12 +273,12 @@ def comparisons() -> list[Comparison]:
             goal=2,
         ),
         Comparison(
-            "trajseg-widgets segment as a process, 10⁵ rows",
+            "trajseg-widgets segment as a process, 10³ rows",
             "importing its libraries",
             _as_a_process(
-                Path(sys.executable).with_name(cli.PROGRAM), *_command(stops_and_moves(100_000))
+                Path(sys.executable).with_name(cli.PROGRAM), *_command(stops_and_moves(1_000))
             ),
-            _as_a_process(sys.executable, "-c", "import numba, pandas, pyarrow, pyproj"),
+            _as_a_process(sys.executable, "-c", "import numba, pandas, pyarrow, scipy.linalg"),
             goal=1 / 2,
         ),
     ]

@@ -36,6 +36,10 @@ def test_any_error_of_a_users_function_is_a_failure(herd):
         study.segments()
 
 
+def test_a_function_must_give_a_segmentation(herd):
+    assert "gave NoneType" in ts.segment_study(herd, lambda track: None).failures["Kees"]
+
+
 def test_fixes_join_the_input_by_row(study):
     frame, fixes = herd_frame(), study.fixes()
     joined = frame.loc[fixes["row"]]

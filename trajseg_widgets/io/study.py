@@ -17,7 +17,7 @@ from ..dbbmm import DbbmmSegmentation, home_range
 from ..parallel import Progress, map_jobs
 from ..segmentation import Segmentation
 from ..trajectory import Trajectory
-from ..trajectory.units import format_number
+from ..trajectory.units import counted, format_number
 from .features import home_range_features, with_lines
 from .result_tables import fix_table, segment_table, state_table
 from .settings import Settings
@@ -89,11 +89,9 @@ class Study(Mapping[str, Segmentation]):
 
     def describe(self) -> str:
         """Such as "412 segments in 7 individuals; 1 failed"."""
-        segments = sum(map(len, self.values()))
-        plural = "" if len(self) == 1 else "s"
-        total = f"{segments:,} segment{'' if segments == 1 else 's'}"
+        segments = counted(sum(map(len, self.values())), "segment")
         failed = f"; {len(self.failures):,} failed" if self.failures else ""
-        return f"{total} in {len(self):,} individual{plural}{failed}"
+        return f"{segments} in {counted(len(self), 'individual')}{failed}"
 
     def _failure_lines(self) -> list[str]:
         return [f"{name} failed: {message}" for name, message in self.failures.items()]
@@ -156,8 +154,11 @@ def segment_study(
 def _attempt(solver: Solver, track: Trajectory) -> Segmentation | str:
     """The segmentation, or why there is none; as text, since not every error can be pickled."""
     try:
-        return solver(track)
+        result = solver(track)
     except ValueError as error:
         return str(error)
     except Exception as error:
         return f"{type(error).__name__}: {error}"
+    if not isinstance(result, Segmentation):
+        return f"The function gave {type(result).__name__}, not a segmentation."
+    return result

@@ -23,7 +23,7 @@ MOT_EXTRAS = {
     4: ["confidence", "world_x", "world_y", "world_z"],
 }
 CAVIAR_BOX = {"x": "xc", "y": "yc", "width": "w", "height": "h"}
-CAVIAR_LABELS = ("movement", "role", "context", "situation")
+CAVIAR_LABELS = ("orientation", "appearance", "movement", "role", "context", "situation")
 
 
 def looks_like_mot(path: Path, options: ReadOptions) -> bool:
@@ -91,12 +91,12 @@ def load_mot(path: Path, options: ReadOptions) -> Table:
 
 def load_caviar(path: Path, options: ReadOptions) -> Table:
     """Read the boxes of individuals with their labels. Group boxes are not tracks."""
-    root = ElementTree.parse(path).getroot()
-    rows = [
-        {"frame": frame.get("number"), **_caviar_row(person)}
-        for frame in root.iterfind("frame")
-        for person in frame.iterfind("objectlist/object")
-    ]
+    rows = []
+    for _, element in ElementTree.iterparse(path):
+        if element.tag == "frame":
+            number = element.get("number")
+            rows += [{"frame": number, **_caviar_row(person)} for person in element.iter("object")]
+            element.clear()
     if not rows:
         raise ValueError("The file is XML, but holds no CAVIAR objects.")
     frame = pd.DataFrame(rows)
@@ -111,7 +111,6 @@ def _caviar_row(person: ElementTree.Element) -> dict[str, str | None]:
     return {
         "id": person.get("id"),
         **{name: sides.get(attribute) for name, attribute in CAVIAR_BOX.items()},
-        "orientation": person.findtext("orientation"),
-        "appearance": person.findtext("appearance"),
-        **{name: person.findtext(f"hypothesislist/hypothesis/{name}") for name in CAVIAR_LABELS},
+        # Of several hypotheses, the first counts.
+        **{name: next((tag.text for tag in person.iter(name)), None) for name in CAVIAR_LABELS},
     }

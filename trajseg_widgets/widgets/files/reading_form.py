@@ -13,6 +13,7 @@ from ...io.questions import listing
 from ...io.read import tracks_of
 from ...io.time_zones import LIKELY_ZONES
 from ...trajectory import Trajectory
+from ...trajectory.units import counted
 
 ROWS_SHOWN = 50
 
@@ -136,8 +137,7 @@ def _worded(value: object) -> str:
 
 def account_payload(tracks: Mapping[str, Trajectory]) -> dict[str, Any]:
     """What was read, and the first of the rows that were set aside."""
-    fixes, plural = sum(map(len, tracks.values())), "" if len(tracks) == 1 else "s"
-    summary = f"{len(tracks):,} individual{plural}, {fixes:,} fixes."
+    summary = f"{counted(len(tracks), 'individual')}, {sum(map(len, tracks.values())):,} fixes."
     if not isinstance(tracks, Tracks):
         return {"summary": summary, "notes": [], "setAside": None}
     report, aside = tracks.report, tracks.set_aside
