@@ -1,28 +1,39 @@
 """From a move of the hand to the final pixels, in JupyterLab under Chromium."""
 
-import statistics
 import tempfile
-from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from playwright.sync_api import Locator
-
-from tests.browser.explorer import TRACK, expect_current, press
+from tests.browser.explorer import open_explorer
 from tests.browser.notebook import Notebook
 from tests.browser.servers import chromium, jupyter_server
 
-from .harness import Comparison, Operation
+from .harness import Comparison, Latency
+from .interactions import ON_ONE_TRACK, ON_SEVERAL_TRACKS, PENALTY, RADIUS, Interaction, press
+from .scaling import SIZES
 
-OPERATIONS: list[Operation] = []
-INSTANT = 0.1
-MOVES = 9
+# For some sizes, their name and how many times as fast as stock ipyleaflet a slider should be.
+GOALS = {100_000: ("10⁵", 2), 1_000_000: ("10⁶", 4)}
 
-TRACK_OF_SIZE = """
+SET_UP = """
+import resource, sys, threading
+sys.path.append({root!r})
+import numpy as np, trajseg_widgets as ts
+from benchmarks.harness import fresh
 from benchmarks.shapes import stops_and_moves
 from benchmarks.views import STOPS
 from trajseg_widgets.trajectory import LocalFrame
-plane = stops_and_moves({size})
-track = ts.Trajectory.from_lonlat(*LocalFrame((5, 50)).unproject(plane.x, plane.y), plane.time)
+
+def on_the_earth(plane):
+    return ts.Trajectory.from_lonlat(*LocalFrame((5, 50)).unproject(plane.x, plane.y), plane.time)
+
+track = on_the_earth(stops_and_moves({size}))
+piece = len(track) // 20
+
+def is_ready():
+    # The stability diagram of a long track fills in for a minute, and no user waits for that.
+    if explorer.tab != "similarity":
+        return explorer.segmentation and explorer.stability.curve
+    return all(thread.name != "trajseg-worker" for thread in threading.enumerate())
 """
 
 # The quickest way that stock ipyleaflet has to show every fix in new colours at new breakpoints.
@@ -47,86 +58,55 @@ button.on_click(recolour)
 ipywidgets.VBox([button, done, stock])
 """
 
-# The clock runs from the user's event until the frame after `target` changes has been painted.
-START_CLOCK = """(target, event) => { window.elapsed = new Promise((resolve, reject) => {
-  setTimeout(() => reject(new Error(`Nothing changed after a ${event}`)), 60_000);
-  let start;
-  addEventListener(event, ({ timeStamp }) => { start = timeStamp; }, { once: true, capture: true });
-  const watcher = new MutationObserver(() => {
-    if (start === undefined) return;
-    watcher.disconnect();
-    requestAnimationFrame(() => setTimeout(() => resolve((performance.now() - start) / 1000)));
-  });
-  watcher.observe(target, { attributes: true, childList: true, subtree: true });
-}); }"""
+RECOLOUR = Interaction("", "click", press(".widget-vbox", "Recolour"), (".done",), moves=3)
 
 
-def _median_time(target: Locator, event: str, act: Callable[[int], None], moves: int) -> float:
-    timings = []
-    for move in range(moves + 1):
-        target.page.wait_for_timeout(250)
-        target.evaluate(START_CLOCK, event)
-        act(move)
-        timings.append(target.page.evaluate("elapsed"))
-    return statistics.median(timings[1:])
+def _time_all(notebook: Notebook, interactions: list[Interaction], only: str) -> dict[str, float]:
+    seconds = {}
+    for each in interactions:
+        if only in each.name:
+            notebook.run(each.stage)
+            notebook.until("is_ready()")
+            seconds[each.name] = each.median_time(notebook.output)
+    return seconds
 
 
-def _slider_time(notebook: Notebook, label: str) -> float:
-    expect_current(notebook, notebook.output)
-    slider = notebook.output.get_by_role("slider", name=label)
-    canvas = notebook.output.locator(TRACK)
-
-    def jump(move: int) -> None:
-        # Long jumps change the picture, and the short ones lead to values that aren't cached.
-        slider.evaluate("slider => slider.stepUp()")
-        slider.press("PageUp" if move % 2 else "PageDown")
-
-    return _median_time(canvas, "keydown", jump, MOVES)
-
-
-def _measure(notebook: Notebook, size: int, power: str, goal: float) -> Iterator[Comparison]:
-    notebook.run("import numpy as np, trajseg_widgets as ts\n" + TRACK_OF_SIZE.format(size=size))
-    output, mouse = (
-        notebook.show("explorer = ts.explore(track, STOPS)\nexplorer"),
-        notebook.page.mouse,
-    )
-    sliders = {"radius": _slider_time(notebook, "radius")}
-    x, y = notebook.point(output.locator(".ts-timeline .ts-plot"))
-    lights, canvas = output.locator(".ts-map-lights canvas"), output.locator(TRACK)
-    zooms = [output.get_by_role("button", name=name) for name in ("Zoom in", "Zoom out")]
-    gestures = {
-        "Hover": _median_time(lights, "pointermove", lambda n: mouse.move(x + 9 * n, y), MOVES),
-        "Zoom of the map": _median_time(canvas, "click", lambda n: zooms[n % 2].click(), MOVES),
-    }
-    press(output, "Brownian bridge")
-    notebook.until("explorer.tab == 'dbbmm'")
-    sliders["penalty"] = _slider_time(notebook, "penalty")
-    peak = notebook.value("__import__('resource').getrusage(0).ru_maxrss") / 1e3
+def _session(notebook: Notebook, size: int, only: str) -> tuple[list[Comparison], dict[str, float]]:
+    notebook.run(SET_UP.format(root=str(Path(__file__).parents[1]), size=size))
+    open_explorer(notebook, "track, STOPS")
+    seconds = _time_all(notebook, ON_ONE_TRACK, only)
+    peak = notebook.value("resource.getrusage(resource.RUSAGE_SELF).ru_maxrss") / 1e3
+    seconds |= _time_all(notebook, ON_SEVERAL_TRACKS, only)
+    if only or size not in GOALS:
+        return [], seconds
     notebook.run("explorer.close()")
-
-    button = notebook.show(STOCK).get_by_role("button", name="Recolour")
-    stock = _median_time(output.locator(".done"), "click", lambda _: button.click(), 3)
-    for name, seconds in sliders.items():
-        work = f"The {name} slider to the final pixels, {power} fixes"
-        yield Comparison(work, "stock ipyleaflet, recolouring alone", seconds, stock, goal)
-    for name, seconds in gestures.items():
-        yield Comparison(
-            f"{name} to the final pixels, {power} fixes", "an instant", seconds, INSTANT, 1
-        )
-    yield Comparison(
-        f"The kernel's peak memory, {power} fixes", "Binder's", peak, 1000, 1, unit="MB"
-    )
+    stock, (power, goal) = RECOLOUR.median_time(notebook.show(STOCK)), GOALS[size]
+    peer = "stock ipyleaflet, recolouring alone"
+    memory = f"The kernel's peak memory, every panel used, {power} fixes"
+    return [
+        *(
+            Comparison(f"{name}, {power} fixes", peer, seconds[name], stock, goal)
+            for name in (RADIUS.name, PENALTY.name)
+        ),
+        Comparison(memory, "Binder's", peak, 1000, 1, unit="MB"),
+    ], seconds
 
 
-def comparisons() -> Iterator[Comparison]:
+def measure_in_browser(largest: int, only: str) -> tuple[list[Comparison], list[Latency]]:
+    """Each size gets a new page and a new kernel."""
+    comparisons: list[Comparison] = []
+    timings: dict[str, dict[int, float]] = {}
     with (
         tempfile.TemporaryDirectory() as folder,
         chromium() as browser,
         jupyter_server(Path(folder)) as server,
     ):
-        for size, power, goal in ((100_000, "10⁵", 2), (1_000_000, "10⁶", 4)):
+        for size in (size for size in SIZES if size <= largest):
             notebook = Notebook(browser, server)
-            notebook.run(f"import sys; sys.path.append({str(Path(__file__).parents[1])!r})")
-            yield from _measure(notebook, size, power, goal)
+            compared, seconds = _session(notebook, size, only)
+            comparisons += compared
+            for name, value in seconds.items():
+                timings.setdefault(name, {})[size] = value
             notebook.check_errors()
             notebook.close()
+    return comparisons, [Latency(name, seconds) for name, seconds in timings.items()]
