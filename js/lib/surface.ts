@@ -12,6 +12,9 @@ export interface Theme {
   font: string;
 }
 
+export const SEA = "#4a90c926";
+export const COAST = "#8d949b66";
+
 function readTheme(element: Element): Theme {
   const style = getComputedStyle(element);
   const colour = (name: string) => style.getPropertyValue(`--ts-${name}`);
@@ -50,6 +53,8 @@ export class Surface {
     signal.addEventListener("abort", () => {
       resizing.disconnect();
       cancelAnimationFrame(this.frame);
+      // JupyterLab keeps every ResizeObserver's callback for good, and so this canvas.
+      this.canvas.width = this.canvas.height = 0;
     });
   }
 

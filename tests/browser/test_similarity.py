@@ -76,6 +76,32 @@ def test_the_map_zooms_pans_and_shows_clusters(notebook):
     notebook.screenshot("similarity-clusters")
 
 
+def test_the_map_has_land_and_dashes_across_gaps(notebook):
+    code = """
+lon = np.r_[np.linspace(-5, 0, 30), np.linspace(15, 20, 30)]
+tracks = {
+    name: ts.Trajectory.from_lonlat(lon, lat + np.sin(lon), np.r_[:30, 999:1029], max_gap=100)
+    for name, lat in zip("abcd", [40, 44, 50, 56])
+}"""
+    out = show(notebook, code)
+    notebook.screenshot("similarity-land")
+    backdrop, chosen = plot(out, "map").locator("canvas").all()
+    painted_columns = """canvas => {
+        const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, 300);
+        return new Set(data.keys().filter((at) => at % 4 === 3 && data[at] > 200)
+            .map((at) => (at >> 2) % width)).size }"""
+    with_gaps = [canvas.evaluate(painted_columns) for canvas in (backdrop, chosen)]
+    notebook.run("view.tracks = {name: t.with_max_gap(np.inf) for name, t in tracks.items()}")
+    notebook.until(lambda: chosen.evaluate(painted_columns) > with_gaps[1])
+    assert with_gaps[0] > 0.7 * backdrop.bounding_box()["width"]
+
+
+def test_long_tracks_are_resampled_for_their_area(notebook):
+    code = "tracks = {str(seed): ts.datasets.simulate_goose(seed, 2000).track for seed in (0, 1)}"
+    choose(show(notebook, code), "Metric", "area")
+    notebook.until("view.metric == ts.similarity.Metric('area', resample=100)")
+
+
 def test_the_ranking_pages_and_answers_to_mouse_and_keys(notebook):
     out = show(notebook, LOBBY)
     order = notebook.value("list(ts.rank_similar(view.query, tracks).index)")

@@ -22,7 +22,8 @@ from ..criteria import (
 from ..criteria.greedy import greedy_steps
 from ..segmentation import NoSegmentation
 from ..trajectory import Duration, Trajectory
-from .palette import state_colours
+from ..trajectory.units import counted
+from .state_graph import graph_colours
 
 GREEDY_COLOUR = "#e0457b"
 COMBINATIONS: dict[type, str] = {And: "all of", Or: "any of", Not: "not"}
@@ -75,11 +76,6 @@ class Staircase:
         if self.is_complete:
             return counted(len(self.breakpoints) - 1, "segment")
         return f"stuck at fix {self.breakpoints[-1]:,}"
-
-
-def counted(count: float, noun: str) -> str:
-    """Such as "1 block" or "1,200 blocks"."""
-    return f"{count:,.0f} {noun}{'' if count == 1 else 's'}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,7 +131,6 @@ class MatrixStudy:
 
 
 def _parts(track: Trajectory, graph: StateGraph, cache: MatrixCache) -> list[MatrixPart]:
-    chosen = {name: state.colour for name, state in graph.states.items()}
     return [
         MatrixPart(
             state=name,
@@ -145,6 +140,6 @@ def _parts(track: Trajectory, graph: StateGraph, cache: MatrixCache) -> list[Mat
             label=COMBINATIONS.get(type(criterion)) or criterion.describe(track),
             colour=colour,
         )
-        for name, colour in zip(chosen, state_colours(list(chosen), chosen), strict=True)
+        for name, colour in graph_colours(graph).items()
         for path, criterion in graph.states[name].criterion.walk()
     ]

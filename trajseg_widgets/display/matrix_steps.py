@@ -8,8 +8,8 @@ import numpy as np
 from ..arrays import Ints
 from ..criteria import Monotonicity
 from ..criteria.dynamic_program import NONE
-from ..trajectory.units import format_number
-from .matrix import MatrixPart, MatrixStudy, counted
+from ..trajectory.units import counted, format_number
+from .matrix import MatrixPart, MatrixStudy
 
 LISTED_BLOCKS = 3
 

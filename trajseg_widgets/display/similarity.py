@@ -9,7 +9,9 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..similarity import Metric
 from ..trajectory import LocalFrame, Trajectory
+from ..trajectory.frame import ALL
 from ..trajectory.units import Unit, display_unit
+from .marks import land_rings
 from .palette import BLUE, GREEN, VERMILION
 
 ROLE_COLOURS = {"query": VERMILION, "most similar": BLUE, "least similar": GREEN}
@@ -37,6 +39,9 @@ METRIC_TITLES = {
 POINTS_IN_ALL = 80_000
 POINTS_A_TRACK = (16, 4_000)
 SHADES = 256
+# In metres. The coarse outlines would mislead under tracks of a smaller extent, and near the far
+# side of the Earth they turn inside out.
+SMALLEST_LAND, FARTHEST_LAND = 100e3, 17_000e3
 
 
 class Axes(NamedTuple):
@@ -55,6 +60,7 @@ class Ground:
     frame: LocalFrame
     unit: Unit
     axes: Axes
+    extent: float
 
     @classmethod
     def under(cls, tracks: Sequence[Trajectory]) -> Self:
@@ -68,20 +74,38 @@ class Ground:
                 f"east of {abs(lon):.2f}°{'E' if lon >= 0 else 'W'}",
                 f"north of {abs(lat):.2f}°{'N' if lat >= 0 else 'S'}",
             )
-        return cls(
-            frame, unit, Axes(unit.label(titles[0]), unit.label(titles[1]), True, first.y_down)
-        )
+        axes = Axes(unit.label(titles[0]), unit.label(titles[1]), True, first.y_down)
+        return cls(frame, unit, axes, float(extent.max()))
 
-    def points(self, track: Trajectory, fixes: Ints | None = None) -> Floats:
-        """The track's fixes, or only some in rising order, a row each."""
-        if fixes is not None and len(fixes) < len(track):
-            track = track.take(fixes)
-        return np.column_stack(self.frame.project(track)) / self.unit.size
+    def points(self, track: Trajectory, fixes: slice | Ints = ALL) -> Floats:
+        """The track's fixes, or only some, a row each."""
+        return np.column_stack(self.frame.project(track, fixes)) / self.unit.size
 
     def paths(self, tracks: Sequence[Trajectory]) -> list[Floats]:
         """Each track's points, thinned so that all of them together are quick to draw."""
         most = int(np.clip(POINTS_IN_ALL // len(tracks), *POINTS_A_TRACK))
         return [self.points(track, evenly(len(track), most)) for track in tracks]
+
+    def points_at(self, lon: Floats, lat: Floats) -> Floats:
+        """Places on the Earth, a row each."""
+        return self.points(Trajectory.from_lonlat(lon, lat, np.arange(len(lon))))
+
+    def land(self) -> list[Floats] | None:
+        """The outlines of the countries around; None for tracks that are planar or local."""
+        if self.frame.centre is None or self.extent < SMALLEST_LAND:
+            return None
+        rings = land_rings()
+        ends = np.flatnonzero(np.isnan(rings[:, 0]))
+        lon, lat = np.delete(rings, ends, axis=0).T
+        outlines = np.split(self.points_at(lon, lat.clip(-90, 90)), ends - np.arange(len(ends)))
+        # A wide plot of a tall track shows several times its extent.
+        reach, farthest = 6 * self.extent / self.unit.size, FARTHEST_LAND / self.unit.size
+        return [
+            outline
+            for outline in outlines[:-1]
+            if max(*outline.min(axis=0), *-outline.max(axis=0)) < reach
+            and np.hypot(*outline.T).max() < farthest
+        ]
 
 
 def evenly(count: int, most: int) -> Ints:
@@ -91,6 +115,11 @@ def evenly(count: int, most: int) -> Ints:
 
 def thinned(rows: Floats, most: int) -> Floats:
     return rows[evenly(len(rows), most)]
+
+
+def thinned_gaps(track: Trajectory, most: int) -> Ints:
+    """The steps that span a gap, once the track is thinned to at most `most` fixes."""
+    return np.unique(np.searchsorted(evenly(len(track), most), track.gaps, side="right") - 1)
 
 
 def distance_unit(metric: Metric, track: Trajectory, distances: Floats) -> Unit:

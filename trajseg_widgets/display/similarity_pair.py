@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..similarity import Explanation, Metric, align, feature_histograms
 from ..similarity.area import outline_of
 from ..similarity.explanation import Side
 from ..similarity.methods import resampled
 from ..trajectory import Trajectory
 from ..trajectory.ground import to_lonlat
-from .similarity import Axes, Ground, evenly, thinned
+from .similarity import Axes, Ground, evenly, thinned, thinned_gaps
 
 DEVIATIONS = 2.0
 """A Gaussian is drawn at this many standard deviations."""
@@ -33,11 +33,15 @@ class Gaussian(NamedTuple):
 
 @dataclass(frozen=True)
 class Half:
-    """One track of the pair: its `points`, its model's Gaussians, and its worst-fitting points."""
+    """One track of the pair: its `points`, its model's Gaussians, and its worst-fitting points.
+
+    `gaps` are the steps between `points` that span a gap.
+    """
 
     points: Floats
     gaussians: list[Gaussian] = field(default_factory=list)
     worst: Floats = field(default_factory=_NO_POINTS.copy)
+    gaps: Ints = field(default_factory=lambda: np.empty(0, np.int64))
 
 
 @dataclass(frozen=True)
@@ -102,7 +106,12 @@ def _half(side: Side, feature: str, ground: Ground) -> Half:
     worst = side.worst_fixes(min(int(np.ceil(WORST_SHARE * len(points))), MOST_MARKS))
     # Under a nat is no bad fit, even if it is the worst.
     rows = np.searchsorted(side.own.fixes, worst[side.misfit[worst] > 1])
-    return Half(thinned(points, MOST_POINTS), gaussians, points[rows])
+    half = _path(track, points) if feature == "position" else Half(thinned(points, MOST_POINTS))
+    return replace(half, gaussians=gaussians, worst=points[rows])
+
+
+def _path(track: Trajectory, points: Floats) -> Half:
+    return Half(thinned(points, MOST_POINTS), gaps=thinned_gaps(track, MOST_POINTS))
 
 
 def _ellipse_on(ground: Ground, mean: Floats, semi_axes: Floats) -> Floats:
@@ -111,8 +120,7 @@ def _ellipse_on(ground: Ground, mean: Floats, semi_axes: Floats) -> Floats:
         return (mean + _CIRCLE @ semi_axes.T) / ground.unit.size
     up = mean / np.linalg.norm(mean)
     directions, radii, _ = np.linalg.svd(semi_axes - np.outer(up, up @ semi_axes))
-    lon, lat = to_lonlat(mean + _CIRCLE @ (directions * radii)[:, :2].T)
-    return ground.points(Trajectory.from_lonlat(lon, lat, np.arange(len(lon))))
+    return ground.points_at(*to_lonlat(mean + _CIRCLE @ (directions * radii)[:, :2].T))
 
 
 def plain_picture(a: Trajectory, b: Trajectory, metric: Metric, ground: Ground) -> PairPicture:
@@ -122,7 +130,7 @@ def plain_picture(a: Trajectory, b: Trajectory, metric: Metric, ground: Ground) 
     if metric.feature != "location":
         a, b = resampled(a, metric), resampled(b, metric)
     ours, theirs = ground.points(a), ground.points(b)
-    halves = [Half(thinned(points, MOST_POINTS)) for points in (ours, theirs)]
+    halves = [_path(a, ours), _path(b, theirs)]
     picture = PairPicture(ground.axes, halves, "Grey lines join the fixes that are compared.")
     if metric.feature == "location":
         return replace(picture, style="dots", caption="Only where the fixes lie counts, not when.")
@@ -136,7 +144,7 @@ def plain_picture(a: Trajectory, b: Trajectory, metric: Metric, ground: Ground) 
         moved = ground.unit.format(float(np.hypot(found.east, found.north)))
         picture = replace(
             picture,
-            halves=[halves[0], Half(thinned(theirs, MOST_POINTS))],
+            halves=[halves[0], _path(b, theirs)],
             caption=f"B is moved by {moved} and {shift:+} fixes. {picture.caption}",
         )
     fixes = evenly(len(ours) - abs(shift), MOST_MARKS) + max(-shift, 0)

@@ -1,7 +1,7 @@
 /** What makes the map legible with no tiles: land, a graticule, a scene image and a scale bar. */
 import { formatNumber } from "../../lib/format";
 import { multiples, roundStep } from "../../lib/scale";
-import type { Surface } from "../../lib/surface";
+import { COAST, SEA, type Surface } from "../../lib/surface";
 import type { Viewport, World } from "./world";
 
 /** The outlines are only good to some tens of kilometres, so they would mislead closer up. */
@@ -32,11 +32,11 @@ export function drawLand(surface: Surface, world: World, view: Viewport, rings: 
   const [left, , right] = view.box;
   if (right - left < NARROWEST_LAND_VIEW) return;
   context.save();
-  context.fillStyle = "#4a90c926";
+  context.fillStyle = SEA;
   context.fillRect(0, 0, view.width, view.height);
   const land = traceRings(rings, world, view, 0.5);
   context.fillStyle = theme.paper;
-  context.strokeStyle = "#8d949b66";
+  context.strokeStyle = COAST;
   for (let copy = Math.floor(left - 0.5); copy < right + 0.5; copy++) {
     context.save();
     context.translate(copy * view.scale, 0);

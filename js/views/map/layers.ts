@@ -2,6 +2,7 @@
 import type { Map as LeafletMap } from "leaflet";
 import type { FixRange } from "../../lib/data";
 import { html } from "../../lib/dom";
+import { formatNumber } from "../../lib/format";
 import type { Link } from "../../lib/link";
 import { Surface } from "../../lib/surface";
 import { drawGraticule, drawLand, drawScaleBar, drawScene, type Scene } from "./backdrop";
@@ -45,9 +46,10 @@ export class Layers {
     this.view = new Viewport(map);
     // During a drag Leaflet slides the panes, so nothing needs drawing until it ends.
     map.on("moveend", () => this.reset());
-    // The page may hold on to a removed view, but needn't hold its coordinates.
+    // The page may hold on to a removed view, but needn't hold what it drew.
     signal.addEventListener("abort", () => {
-      this.world = null;
+      this.world = this.scene = null;
+      this.land = new Float32Array();
       this.paths.clear();
     });
   }
@@ -133,7 +135,7 @@ export class Layers {
     }
     if (problemFix !== null) {
       marks.dot(problemFix, 10, "transparent", theme.danger, 3);
-      marks.label(problemFix, `stuck at fix ${problemFix}`, theme.danger, 13);
+      marks.label(problemFix, `stuck at fix ${formatNumber(problemFix)}`, theme.danger, 13);
     }
     drawScaleBar(surface, world, this.view);
   }

@@ -1,11 +1,13 @@
 /** What to compare, by which metric, and that metric's options. */
-import { choice, html } from "../../lib/dom";
+import { choice, html, rebuild } from "../../lib/dom";
 import { save } from "../../lib/model";
 import type { Options, State } from "./data";
 import type { Shared } from "./shared";
 
 const FEATURES = ["position", "orientation", "speed"];
 const RESAMPLED_FIXES = 100;
+/** Longer tracks cross themselves so often that each area can take a second. */
+const MOST_AREA_FIXES = 1000;
 
 const isConventional = (name: string) => !/^hmm_|_histogram$/.test(name);
 
@@ -22,8 +24,11 @@ export function controls(shared: Shared, status: HTMLElement): HTMLElement[] {
   const fields = html("div", { class: "ts-row" });
 
   const chooseMetric = (name: string) => {
-    const unequal = new Set(shared.results?.scene.fixes).size > 1;
-    const needed = unequal && isConventional(name) && name !== "area";
+    const sizes = shared.results?.scene.fixes ?? [];
+    const needed =
+      name === "area"
+        ? sizes.some((size) => size > MOST_AREA_FIXES)
+        : isConventional(name) && new Set(sizes).size > 1;
     set({ name, resample: model.get("_options").resample ?? (needed ? RESAMPLED_FIXES : null) });
   };
 
@@ -83,12 +88,6 @@ export function controls(shared: Shared, status: HTMLElement): HTMLElement[] {
   });
   const mix = html("div", { class: "ts-row ts-sim-mix" }, ...sliders.map(({ field }) => field));
 
-  const replace = (row: HTMLElement, children: HTMLElement[]) => {
-    const focused = row.querySelector(":focus")?.getAttribute("aria-label");
-    row.replaceChildren(...children);
-    row.querySelector<HTMLElement>(`[aria-label="${focused}"]`)?.focus();
-  };
-
   watch(["compare", "query", "_scene"], () => {
     const { names = [], labels = [] } = model.get("_scene") ?? {};
     const query = model.get("query") ?? "";
@@ -96,12 +95,13 @@ export function controls(shared: Shared, status: HTMLElement): HTMLElement[] {
       name,
       labels[at] ?? name,
     ]);
-    replace(main, [
+    rebuild(
+      main,
       choice("Compare", offer(["tracks", "segments"], "tracks"), model.get("compare"), (value) =>
         save(model, { compare: value as State["compare"] }),
       ),
       choice("Query", queries, query, (value) => save(model, { query: value })),
-    ]);
+    );
   });
 
   let shown = "";
@@ -124,11 +124,12 @@ export function controls(shared: Shared, status: HTMLElement): HTMLElement[] {
     ]);
     if (wanted === shown) return;
     shown = wanted;
-    replace(fields, [
+    rebuild(
+      fields,
       choice("Metric", model.get("_metrics"), name, chooseMetric),
       ...(name.startsWith("hmm_") ? hmmFields(options) : []),
       ...(isConventional(name) ? conventionalFields(options) : []),
-    ]);
+    );
   });
 
   return [

@@ -2,12 +2,13 @@
 import type { FixRange } from "../../lib/data";
 import { unpack } from "../../lib/model";
 
-/** x and y by turns. */
-export type Path = Float64Array;
+/** x and y by turns. `gaps` are the steps that span a gap. */
+export type Path = Float64Array & { gaps?: Set<number> };
 
 export interface PackedPaths {
   points: DataView;
   sizes: number[];
+  gaps: number[][];
 }
 
 export interface Axes {
@@ -24,6 +25,8 @@ export interface Scene {
   fixes: number[];
   ranges: FixRange[];
   paths: PackedPaths;
+  /** Outlines in kilometres. */
+  land: PackedPaths | null;
   axes: Axes;
   lengthUnit: string;
   colours: { roles: string[]; pair: string[] };
@@ -31,6 +34,7 @@ export interface Scene {
 
 export interface Half {
   points: DataView;
+  gaps: number[];
   worst: DataView;
   outlines: PackedPaths;
   states: number[];
@@ -106,11 +110,15 @@ export interface State {
   _matrix_activity: string;
 }
 
-export function readPaths({ points, sizes }: PackedPaths): Path[] {
+export function withGaps(path: Float64Array, gaps: number[] = []): Path {
+  return gaps.length ? Object.assign(path, { gaps: new Set(gaps) }) : path;
+}
+
+export function readPaths({ points, sizes, gaps }: PackedPaths): Path[] {
   const all = unpack(Float64Array, points);
   let end = 0;
-  return sizes.map((size) => {
+  return sizes.map((size, place) => {
     end += 2 * size;
-    return all.subarray(end - 2 * size, end);
+    return withGaps(all.subarray(end - 2 * size, end), gaps[place]);
   });
 }

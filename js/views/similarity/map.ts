@@ -2,17 +2,35 @@
 import { button, html, swatch, Tooltip } from "../../lib/dom";
 import { unpack } from "../../lib/model";
 import type { Point } from "../../lib/pointer";
-import type { Surface } from "../../lib/surface";
+import { COAST, SEA, type Surface } from "../../lib/surface";
+import { type Path, readPaths } from "./data";
 import { Plane } from "./plane";
 import { cast, colourOf, nameTag, panel, quantity, ROLES, type Shared } from "./shared";
 
 const REACH = 10;
+/** In kilometres, as on the map of one track. */
+const NARROWEST_LAND_VIEW = 400;
 
 export function mapPanel(shared: Shared): HTMLElement {
   const { model, signal, watch } = shared.view;
   let byCluster = false;
+  let land: Path[] | null = null;
+
+  const drawLand = (surface: Surface) => {
+    const { context, theme, width, height } = surface;
+    if (!land || plane.x.domain[1] - plane.x.domain[0] < NARROWEST_LAND_VIEW) return;
+    context.fillStyle = SEA;
+    context.fillRect(0, 0, width, height);
+    context.beginPath();
+    for (const outline of land) plane.trace(surface, outline);
+    [context.fillStyle, context.strokeStyle] = [theme.paper, COAST];
+    // The land covers its borders, which would pass for grey tracks.
+    context.stroke();
+    context.fill();
+  };
 
   const drawAll = (surface: Surface) => {
+    drawLand(surface);
     const paths = shared.results?.paths ?? [];
     const matrix = byCluster ? model.get("_matrix") : null;
     const faint = Math.min(0.7, Math.max(0.16, 3.5 / Math.sqrt(paths.length)));
@@ -87,7 +105,7 @@ export function mapPanel(shared: Shared): HTMLElement {
     if (track !== null) shared.setQuery(track);
   };
 
-  const plane = new Plane([drawAll, drawChosen], { hover, click }, signal);
+  const plane: Plane = new Plane([drawAll, drawChosen], { hover, click }, signal);
   const tooltip = new Tooltip(plane.element);
   const key = html("div", { class: "ts-legend" });
   const help = html("span", { class: "ts-help" });
@@ -115,6 +133,7 @@ export function mapPanel(shared: Shared): HTMLElement {
   watch(["_scene"], () => {
     const { results } = shared;
     shared.light([]);
+    land = results?.scene.land ? readPaths(results.scene.land) : null;
     if (results) plane.fit(results.scene.axes, results.paths);
   });
   watch(["_ranking"], () => {

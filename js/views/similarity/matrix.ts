@@ -1,5 +1,5 @@
 /** The distance matrix in the order of its clusters. A cell chooses a pair. */
-import { choice, html, swatch, Tooltip } from "../../lib/dom";
+import { choice, html, rebuild, swatch, Tooltip } from "../../lib/dom";
 import { save, unpack } from "../../lib/model";
 import { onGestures, onKeys, type Point } from "../../lib/pointer";
 import { type Interval, linearScale, panned, zoomed } from "../../lib/scale";
@@ -171,13 +171,12 @@ export function matrixPanel(shared: Shared): HTMLElement {
       `${n + 1}`,
       `${n + 1}`,
     ]);
-    const focused = count.contains(document.activeElement);
-    count.replaceChildren(
+    rebuild(
+      count,
       choice("Clusters", [["", automatic], ...counts], `${asked ?? ""}`, (value) =>
         save(model, { n_clusters: Number(value) || null }),
       ),
     );
-    if (focused) count.querySelector("select")?.focus();
   });
   watch(["_matrix_stale", "_matrix_activity", "_matrix_problem"], () => {
     const problem = model.get("_matrix_problem");

@@ -1,9 +1,9 @@
 /** One pair as the metric sees it: for an HMM, both models over their observations. */
-import { html, swatch } from "../../lib/dom";
+import { html, rebuild, swatch } from "../../lib/dom";
 import { unpack } from "../../lib/model";
 import type { Point } from "../../lib/pointer";
 import type { Surface } from "../../lib/surface";
-import { type Half, type Path, readPaths } from "./data";
+import { type Half, type Path, readPaths, withGaps } from "./data";
 import { modelDetails } from "./models";
 import { Plane } from "./plane";
 import { colourOf, nameTag, panel, quantity, type Shared } from "./shared";
@@ -46,7 +46,7 @@ export function pairPanel(shared: Shared): HTMLElement {
 
   const drawPoints = (surface: Surface, half: Half, colour: string, style: string) => {
     const { context } = surface;
-    const points = unpack(Float64Array, half.points);
+    const points = withGaps(unpack(Float64Array, half.points), half.gaps);
     context.fillStyle = colour;
     if (style === "path") plane.arrow(surface, points, colour, 1.5);
     else if (style === "line")
@@ -128,9 +128,7 @@ export function pairPanel(shared: Shared): HTMLElement {
     key.replaceChildren(...pair.map(entry));
     apart.textContent = quantity(results.ranking.apart, unit);
     caption.textContent = picture.caption;
-    const focused = details.querySelector(":focus")?.getAttribute("aria-label");
-    details.replaceChildren(...(models ? modelDetails(model, models, colours, unit) : []));
-    details.querySelector<HTMLElement>(`[aria-label="${focused}"]`)?.focus();
+    rebuild(details, ...(models ? modelDetails(model, models, colours, unit) : []));
     const drawn = picture.halves.flatMap((half) => [
       unpack(Float64Array, half.points),
       ...readPaths(half.outlines).filter((_, gaussian) => half.weights[gaussian] >= LEAST_WEIGHT),

@@ -75,11 +75,12 @@ export class Plane {
     for (const surface of this.surfaces.slice(fromLayer)) surface.redraw();
   }
 
-  /** Adds a path to the context's current one. */
+  /** Adds a path to the context's current one, without its gaps. */
   trace({ context }: Surface, path: Path): void {
     context.moveTo(this.x(path[0]), this.y(path[1]));
     for (let at = 0; at < path.length; at += 2) {
-      context.lineTo(this.x(path[at]), this.y(path[at + 1]));
+      const join = path.gaps?.has(at / 2 - 1) ? "moveTo" : "lineTo";
+      context[join](this.x(path[at]), this.y(path[at + 1]));
     }
   }
 
@@ -91,6 +92,14 @@ export class Plane {
     context.strokeStyle = colour;
     context.lineWidth = width;
     context.stroke();
+    if (!path.gaps) return;
+    context.save();
+    context.beginPath();
+    for (const step of path.gaps) this.trace(surface, path.subarray(2 * step, 2 * step + 4));
+    context.setLineDash([5, 5]);
+    [context.lineWidth, context.lineCap] = [1, "butt"];
+    context.stroke();
+    context.restore();
   }
 
   /** A path from a dot at its start to an arrowhead at its end. */

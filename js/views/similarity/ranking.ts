@@ -29,14 +29,19 @@ function thumbnail(
   const line = (path: Path, stroke: string, opacity: number) => {
     const count = Math.min(path.length / 2, THUMBNAIL_POINTS);
     const spacing = (path.length / 2 - 1) / (count - 1 || 1);
-    const points = Array.from({ length: count }, (_, n) =>
-      pixel(path, 2 * Math.round(n * spacing)),
-    );
-    const [cx, cy] = points[0];
+    const breaks = new Set([
+      0,
+      ...[...(path.gaps ?? [])].map((step) => Math.ceil((step + 0.5) / spacing)),
+    ]);
+    const d = Array.from(
+      { length: count },
+      (_, n) => `${breaks.has(n) ? "M" : "L"}${pixel(path, 2 * Math.round(n * spacing))}`,
+    ).join("");
+    const [cx, cy] = pixel(path, 0);
     return svg(
       "g",
       { opacity },
-      svg("polyline", { points: points.join(" "), fill: "none", stroke, "stroke-width": 1.4 }),
+      svg("path", { d, fill: "none", stroke, "stroke-width": 1.4 }),
       svg("circle", { cx, cy, r: 2.2, fill: stroke }),
     );
   };

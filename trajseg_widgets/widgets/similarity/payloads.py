@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 from ...display.palette import CATEGORIES, PINK, VIOLET, ramp
 from ...display.similarity import (
     METRIC_TITLES,
@@ -13,6 +13,7 @@ from ...display.similarity import (
     SHADES,
     distance_unit,
     shades_of,
+    thinned_gaps,
 )
 from ...display.similarity_pair import PairPicture, model_picture, plain_picture
 from ...parallel import Progress
@@ -29,13 +30,16 @@ Payload = dict[str, Any]
 def scene_payload(subjects: Subjects) -> Payload:
     """All the paths, sent once."""
     tracks = list(subjects.collection.tracks.values())
+    paths, land = subjects.ground.paths(tracks), subjects.ground.land()
+    gaps = [thinned_gaps(track, len(path)) for track, path in zip(tracks, paths, strict=True)]
     return {
         "noun": subjects.noun,
         "names": list(subjects.numbers),
         "labels": [name.removeprefix(subjects.prefix) for name in subjects.numbers],
         "fixes": [len(track) for track in tracks],
         "ranges": list(subjects.ranges.values()),
-        "paths": _pack_paths(subjects.ground.paths(tracks)),
+        "paths": _pack_paths(paths, gaps),
+        "land": None if land is None else _pack_paths(land),
         "axes": subjects.ground.axes._asdict(),
         "lengthUnit": tracks[0].length_unit,
         "colours": {"roles": list(ROLE_COLOURS.values()), "pair": [PINK, VIOLET]},
@@ -130,9 +134,12 @@ def matrix_payload(
     }
 
 
-def _pack_paths(paths: Sequence[Floats]) -> Payload:
-    points = np.concatenate([np.empty((0, 2)), *paths])
-    return {"points": pack(points, np.float64), "sizes": [len(path) for path in paths]}
+def _pack_paths(paths: Sequence[Floats], gaps: Sequence[Ints] = ()) -> Payload:
+    return {
+        "points": pack(np.concatenate([np.empty((0, 2)), *paths]), np.float64),
+        "sizes": [len(path) for path in paths],
+        "gaps": [steps.tolist() for steps in gaps],
+    }
 
 
 def _pack_picture(picture: PairPicture) -> Payload:
@@ -145,6 +152,7 @@ def _pack_picture(picture: PairPicture) -> Payload:
         "halves": [
             {
                 "points": pack(half.points, np.float64),
+                "gaps": half.gaps.tolist(),
                 "worst": pack(half.worst, np.float64),
                 "outlines": _pack_paths([gaussian.outline for gaussian in half.gaussians]),
                 "states": [gaussian.state for gaussian in half.gaussians],

@@ -6,9 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ...display.similarity import (
-    Ground,
-)
+from ...display.similarity import Ground
 from ...segmentation import GAP, Segmentation
 from ...similarity import TrackCollection
 from ...trajectory import Trajectory

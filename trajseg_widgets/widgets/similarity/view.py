@@ -84,7 +84,8 @@ class SimilarityView(CustomView, bundle="similarity"):
             # A track's segments lie one after another, so position says little about them.
             self.metric = "hmm_speed"
         self._send_options()
-        self.follow(self._follow_link, "track", "segmentation", "selected")
+        self.follow(self._follow_link, "track", "selected")
+        self.follow(self._follow_link, "segmentation", release=self._release_segments)
         self.set_options(**traits)
 
     @property
@@ -179,6 +180,10 @@ class SimilarityView(CustomView, bundle="similarity"):
             if known is None or known.source is not result:
                 self._subjects["segments"] = Subjects(result)
         return self._subjects[self.compare]
+
+    def _release_segments(self) -> None:
+        if self._subjects.pop("segments", None):
+            self._followed = self._drawn = self._matrix_asked = None
 
     def _query(self) -> str:
         if not self.active:
