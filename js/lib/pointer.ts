@@ -61,6 +61,12 @@ export function onGestures(element: HTMLElement, gestures: Gestures): void {
   );
 }
 
+/** Notebook 7 and JupyterLab would take a widget's keys as their own shortcuts. */
+export function keepKey(event: KeyboardEvent): void {
+  const runsCell = event.key === "Enter" && event.shiftKey;
+  if (!event.ctrlKey && !event.metaKey && !runsCell) event.stopPropagation();
+}
+
 /** Runs the action named for a key, as in `{ ArrowLeft: back }`, unless a field takes the key. */
 export function onKeys(element: HTMLElement, actions: Record<string, () => void>): void {
   element.addEventListener("keydown", (event) => {

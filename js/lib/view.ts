@@ -2,6 +2,7 @@
 import "./base.css";
 import { Link, type LinkModel } from "./link";
 import { listen, type Model, resolve } from "./model";
+import { keepKey } from "./pointer";
 
 export interface ViewContext<State> {
   model: Model<State>;
@@ -30,11 +31,7 @@ export function defineView<State>(render: (context: ViewContext<State>) => void 
       const link = new Link(await resolve<LinkModel>(model, model.get("link")), signal);
       // MathJax would typeset a name that holds dollar signs.
       el.classList.add("trajseg", "mathjax_ignore");
-      // Notebook 7 and JupyterLab would take the view's keys as their own shortcuts.
-      el.addEventListener("keydown", (event) => {
-        const runsCell = event.key === "Enter" && event.shiftKey;
-        if (!event.ctrlKey && !event.metaKey && !runsCell) event.stopPropagation();
-      });
+      el.addEventListener("keydown", keepKey);
       const watch = (traits: string[], listener: () => void) => {
         listen(model, traits.map((trait) => `change:${trait}`).join(" "), listener, signal);
         listener();

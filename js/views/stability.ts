@@ -16,7 +16,7 @@ interface State {
   show_lines: boolean;
   _unit: { symbol: string; size: number };
   _frame: Frame | null;
-  /** Broadest first. */
+  /** The most stable first. */
   _plateaus: Plateau[];
   _impossible: [number, number][];
   _most_stable: number | null;
@@ -78,7 +78,7 @@ export default defineView<State>(({ model, el, signal, watch }) => {
       shade(low, high, PLATEAU, rank ? 0.08 : 0.2);
     });
     for (const [low, high, segments] of plateaus.slice(0, 1)) {
-      const text = `broadest: ${formatNumber(segments)}`;
+      const text = `most stable: ${formatNumber(segments)}`;
       const half = context.measureText(text).width / 2;
       const middle = clamp((x(low) + x(high)) / 2, x.range[0] + half, x.range[1] - half);
       context.fillText(text, middle, top - 4);

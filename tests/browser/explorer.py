@@ -41,5 +41,5 @@ def type_value(output, label, text):
     field.press("Enter")
 
 
-def press(output, name):
-    output.get_by_role("button", name=name, exact=True).click()
+def press(within, name, exact=True):
+    within.get_by_role("button", name=name, exact=exact).click()

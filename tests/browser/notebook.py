@@ -159,6 +159,13 @@ class Notebook:
         """A fingerprint of what a canvas shows."""
         return hash(canvas.evaluate("canvas => canvas.toDataURL()"))
 
+    def redraws(self, action, canvas):
+        """Do something, and wait until that has changed what a canvas shows."""
+        self.page.wait_for_timeout(300)
+        before = self.pixels(canvas)
+        action()
+        self.until(lambda: self.pixels(canvas) != before)
+
     def set_theme(self, theme):
         """Switch to "Light" or "Dark"."""
         self.command("apputils:change-theme", theme=f"JupyterLab {theme}")

@@ -113,6 +113,18 @@ def test_criteria_are_pinned_and_compared_with_the_dbbmm(notebook):
     expect(comparison).to_contain_text("Press Pin")
 
 
+def test_the_controls_keep_their_keys_from_the_notebook(notebook):
+    output = open_explorer(notebook, f"dict.fromkeys(['Ann', 'Bob', 'Eddy'], {GOOSE})")
+    cells = notebook.page.locator(".jp-Cell").count()
+    output.get_by_label("Individual").press("ArrowDown")
+    notebook.until("explorer.individual == 'Bob'")
+    notebook.page.keyboard.type("edd")  # To the notebook, "dd" means to delete the cell.
+    notebook.until("explorer.individual == 'Eddy'")
+    output.get_by_role("button", name="Pin", exact=True).press("Enter")
+    notebook.until("explorer.pinned")
+    assert notebook.page.locator(".jp-Cell").count() == cells
+
+
 def test_names_stay_text(notebook):
     name = "<img src=x onerror=alert(1)> $x^2$"
     rules = f"ts.StateGraph({{{name!r}: ts.criteria.Disk(1e5), 'b': ts.criteria.MaxPoints(2)}})"

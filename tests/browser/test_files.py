@@ -14,6 +14,7 @@ import pytest
 from playwright.sync_api import expect
 
 import trajseg_widgets as ts
+from tests.browser.explorer import press
 from tests.browser.notebook import PANEL, open_page, write_notebook
 from tests.browser.servers import free_port
 from tests.io.samples import RESTS_AND_RUNS, herd_frame
@@ -43,19 +44,15 @@ def herd_file(server, tmp_path):
     return tmp_path / "herd.csv"
 
 
-def press(page, name):
-    page.get_by_role("button", name=name).click()
-
-
 def upload(page, path):
     with page.expect_file_chooser() as chooser:
-        press(page, "Choose a file")
+        press(page, "Choose a file…")
     chooser.value.set_files(path)
 
 
 def download(page, name, folder):
     with page.expect_download() as started:
-        press(page, name)
+        press(page, name, exact=False)
     path = folder / started.value.suggested_filename
     started.value.save_as(path)
     return path
@@ -77,8 +74,8 @@ def test_the_form_asks_and_reports(notebook, herd_file):
     output.get_by_role("button", name="up", exact=True).click()
     expect(output).to_contain_text("more than one order")
     notebook.screenshot("data-question")
-    press(page, "1 March 2021")
-    press(page, "EPSG:4326")
+    press(page, "1 March 2021", exact=False)
+    press(page, "EPSG:4326", exact=False)
     expect(output).to_contain_text("3 individuals, 61 fixes. Kept 61 of 63 rows")
     assert notebook.value("[data.tracks.source, data.tracks.arguments]") == [
         "herd.csv",
@@ -117,7 +114,7 @@ def test_settings_and_a_pair_of_time_columns_by_mouse(notebook, herd_file):
     page, output = notebook.page, notebook.show(PANELS)
     herd_file.write_text("date,time,x,y\n2024-01-13,93000,501,900\n2024-01-14,83000,502,900\n")
     upload(page, herd_file)
-    press(page, "date and time")
+    press(page, "date and time", exact=False)
     notebook.until("data.tracks and data.tracks['herd'].duration == 23 * 3600")
     notebook.run("heard = []; data.observe(heard.append, 'settings')")
     saved = herd_file.with_name("mine.json")
@@ -138,7 +135,10 @@ def test_downloads_match_the_code(notebook, herd_file):
     page, output, folder = notebook.page, notebook.show(PANELS), herd_file.parent
     upload(page, herd_file)
     own = download(page, "States as Excel", folder)
-    assert (own.name, set(pd.read_excel(own)["individual"])) == ("Adri-states.xlsx", {"Adri"})
+    assert (own.name, set(pd.read_excel(own, engine="openpyxl")["individual"])) == (
+        "Adri-states.xlsx",
+        {"Adri"},
+    )
 
     press(page, "All 3 individuals")
     expect(output).to_contain_text("6 segments in 2 individuals; 1 failed")

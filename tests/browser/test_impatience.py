@@ -76,12 +76,13 @@ def test_two_explorers_keep_apart(notebook):
 def test_running_the_cell_again_frees_the_old_explorer_unless_it_is_kept(notebook):
     open_explorer(notebook, GOOSE)
     notebook.run("kept = [explorer]")
-    open_explorer(notebook, GOOSE)
+    canvas = open_explorer(notebook, GOOSE).locator(TRACK).element_handle()
     live = notebook.value(LIVE_WIDGETS)
     for _ in range(5):
         notebook.show(f"explorer = ts.explore({GOOSE})\nexplorer")
     expect_current(notebook, notebook.output)
     assert notebook.value(LIVE_WIDGETS) == live
+    assert canvas.get_attribute("width") == "0"
     assert notebook.value("kept[0].comm is not None")
 
 

@@ -5,6 +5,8 @@ import math
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.explorer import press
+
 SET_UP = """
 import ipywidgets
 from trajseg_widgets.criteria import *
@@ -54,18 +56,9 @@ class Inspector:
         across = (self.plot.bounding_box()["width"] - 76) * (row - 0.5 - first) / (last - first)
         return x + 62 + across, y + 214 - 206 * math.log(variance / low) / math.log(high / low)
 
-    def press(self, name):
-        self.root.get_by_role("button", name=name).click()
-
     def is_at(self, row):
         expect(self.place).to_contain_text(f"Row {row:,} of", timeout=30_000)
         assert self.notebook.value("view.row_trace.row") == row
-
-    def redraws(self, action, canvas):
-        self.page.wait_for_timeout(300)
-        before = self.notebook.pixels(canvas)
-        action()
-        self.notebook.until(lambda: self.notebook.pixels(canvas) != before)
 
 
 def test_stepping_shows_the_solvers_own_rows(notebook):
@@ -82,9 +75,11 @@ def test_stepping_shows_the_solvers_own_rows(notebook):
     notebook.page.mouse.move(0, 0)
     notebook.screenshot("inspector-lesson")
 
-    inspector.redraws(lambda: inspector.press("Step forward"), inspector.curves.locator("canvas"))
+    notebook.redraws(
+        lambda: press(inspector.root, "Step forward"), inspector.curves.locator("canvas")
+    )
     inspector.is_at(9)
-    inspector.press("Step back")
+    press(inspector.root, "Step back")
     inspector.is_at(8)
     for key, row in [("ArrowLeft", 7), ("ArrowRight", 8), ("End", 12), ("Home", 1)]:
         notebook.page.keyboard.press(key)
@@ -94,7 +89,7 @@ def test_stepping_shows_the_solvers_own_rows(notebook):
     scrubber = inspector.root.get_by_role("slider")
     notebook.drag(notebook.point(scrubber, 0.01), notebook.point(scrubber, 9 / 11))
     inspector.is_at(10)
-    inspector.press("Play or pause")
+    press(inspector.root, "Play or pause")
     inspector.is_at(12)
     expect(inspector.root.get_by_role("button", name="Play or pause")).to_have_text("▶")
     expect(inspector.place).to_contain_text(f"{notebook.value('result.information'):.1f}")
@@ -107,7 +102,7 @@ def test_hovering_lights_the_last_segment_and_the_map_shows_the_optimum_so_far(n
     notebook.run("row = result.trace.row(110)")
     start, variance = notebook.value("(row.previous, row.best_variance)")
     where = inspector.cell(110, variance)
-    inspector.redraws(lambda: notebook.page.mouse.move(*where), layers.last)
+    notebook.redraws(lambda: notebook.page.mouse.move(*where), layers.last)
     expect(inspector.tooltip).to_contain_text(f"starts at row {start}Fixes {2 * start} to 220")
     notebook.page.mouse.click(*where)
     inspector.is_at(110)
@@ -115,16 +110,16 @@ def test_hovering_lights_the_last_segment_and_the_map_shows_the_optimum_so_far(n
     for part in (inspector.intervals.first, inspector.entries.first, inspector.curves):
         notebook.page.mouse.move(0, 0)
         expect(inspector.root.locator(".ts-inspector-lit")).to_have_count(0)
-        inspector.redraws(part.hover, layers.last)
+        notebook.redraws(part.hover, layers.last)
         expect(inspector.root.locator(".ts-inspector-lit").first).to_be_visible()
     notebook.page.mouse.move(0, 0)
     notebook.screenshot("inspector-fisher")
 
     notebook.set_theme("Dark")
     on_map = inspector.root.get_by_label("on the map")
-    inspector.redraws(on_map.check, layers.nth(1))
-    inspector.redraws(lambda: inspector.press("Step forward"), layers.nth(1))
-    inspector.press("Whole track")
+    notebook.redraws(on_map.check, layers.nth(1))
+    notebook.redraws(lambda: press(inspector.root, "Step forward"), layers.nth(1))
+    press(inspector.root, "Whole track")
     notebook.screenshot("inspector-fisher-dark")
     notebook.set_theme("Light")
     on_map.uncheck()
@@ -164,7 +159,7 @@ def test_it_follows_the_link(notebook):
 def test_it_pans_and_zooms_over_a_million_fixes(notebook):
     inspector = Inspector(notebook, MILLION)
     canvas = inspector.plot.locator("canvas")
-    inspector.press("Whole track")
+    press(inspector.root, "Whole track")
     notebook.until("view.window == (0, 499_999) and view.row_trace")
     notebook.screenshot("inspector-million")
     middle = notebook.point(inspector.plot, 0.6)
@@ -172,7 +167,7 @@ def test_it_pans_and_zooms_over_a_million_fixes(notebook):
     notebook.until("view.row and view.row > 250_000")
     inspector.is_at(notebook.value("view.row"))
 
-    inspector.redraws(lambda: notebook.page.mouse.wheel(0, -2000), canvas)
+    notebook.redraws(lambda: notebook.page.mouse.wheel(0, -2000), canvas)
     notebook.until("view.window[1] - view.window[0] < 5000")
     first, last = notebook.value("view.window")
     notebook.drag(middle, (middle[0] - 200, middle[1]))
@@ -183,8 +178,8 @@ def test_it_pans_and_zooms_over_a_million_fixes(notebook):
     span = "view.window[1] - view.window[0]"
     for zoom, share in [
         (lambda: notebook.page.keyboard.press("+"), 1 / 2),
-        (lambda: inspector.press("Zoom in"), 1 / 4),
-        (lambda: inspector.press("Zoom out"), 1 / 2),
+        (lambda: press(inspector.root, "Zoom in"), 1 / 4),
+        (lambda: press(inspector.root, "Zoom out"), 1 / 2),
         (inspector.plot.dblclick, 1 / 8),
     ]:
         zoom()

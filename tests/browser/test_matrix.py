@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.explorer import press
+
 SET_UP = """
 from trajseg_widgets.criteria import *
 from trajseg_widgets.widgets import Link, MatrixView, TrackMap
@@ -50,16 +52,6 @@ class Matrix:
             stop - bottom + 0.5
         ) / span
 
-    def press(self, name):
-        self.root.get_by_role("button", name=name, exact=True).click()
-
-    def redraws(self, action, canvas=None):
-        canvas = canvas or self.canvas
-        self.page.wait_for_timeout(300)
-        before = self.notebook.pixels(canvas)
-        action()
-        self.notebook.until(lambda: self.notebook.pixels(canvas) != before)
-
 
 def test_hovering_names_the_failing_clause_and_a_click_selects(notebook):
     matrix = Matrix(notebook, LESSON)
@@ -84,24 +76,24 @@ def test_hovering_names_the_failing_clause_and_a_click_selects(notebook):
 
 def test_a_clause_can_be_shown_alone_and_staircases_hidden(notebook):
     matrix = Matrix(notebook, LESSON)
-    matrix.redraws(matrix.parts.nth(2).click)
+    notebook.redraws(matrix.parts.nth(2).click, matrix.canvas)
     notebook.page.mouse.move(*matrix.cell(2, 9))
     expect(matrix.tooltip).to_have_text("Fixes 2 to 9: valid")
     notebook.run("view.part = Range('speed', 2)")
     expect(matrix.parts.nth(1)).to_have_attribute("aria-pressed", "true")
     expect(matrix.tooltip).to_contain_text("invalid")
     notebook.page.mouse.move(0, 0)
-    matrix.redraws(matrix.root.get_by_label("greedy").uncheck)
-    matrix.redraws(matrix.root.get_by_label("optimal").uncheck)
+    notebook.redraws(matrix.root.get_by_label("greedy").uncheck, matrix.canvas)
+    notebook.redraws(matrix.root.get_by_label("optimal").uncheck, matrix.canvas)
     notebook.until("not view.show_greedy and not view.show_optimal")
 
 
 def test_stepping_through_the_sweep(notebook):
     matrix = Matrix(notebook, LESSON)
-    matrix.press("Sweep")
+    press(matrix.root, "Sweep")
     expect(matrix.story).to_contain_text("Both pointers begin at fix 0")
     for _ in range(5):
-        matrix.press("Step forward")
+        press(matrix.root, "Step forward")
     expect(matrix.story).to_contain_text("Fixes 0 to 5 are valid")
     notebook.page.keyboard.press("ArrowRight")
     expect(matrix.story).to_contain_text("Fixes 0 to 6 are invalid")
@@ -111,7 +103,7 @@ def test_stepping_through_the_sweep(notebook):
     expect(matrix.story).to_contain_text("That was the last")
     matrix.parts.nth(2).click()
     expect(matrix.story).to_contain_text("Fixes 8 to 10 are invalid, and so is every segment in")
-    matrix.press("Play or pause")
+    press(matrix.root, "Play or pause")
     expect(matrix.story).to_contain_text("That was the last of 20 moves")
     notebook.page.keyboard.press("Home")
     expect(matrix.story).to_contain_text("Both pointers begin")
@@ -119,7 +111,7 @@ def test_stepping_through_the_sweep(notebook):
 
 def test_stepping_through_the_solvers_rows(notebook):
     matrix = Matrix(notebook, LESSON)
-    matrix.press("Solver")
+    press(matrix.root, "Solver")
     expect(matrix.story).to_contain_text("Fix 0 is reached")
     notebook.page.keyboard.press("ArrowRight")
     expect(matrix.story).to_contain_text("Fix 1 can't be reached: no valid segment ends here")
@@ -127,7 +119,7 @@ def test_stepping_through_the_solvers_rows(notebook):
     expect(matrix.story).to_contain_text("fix 11 ends with a segment from fix 7: 3 segments")
     notebook.run("view.step = 7")
     expect(matrix.story).to_contain_text("fix 7 ends with a segment from fix 4: 2 segments")
-    matrix.press("Step forward")
+    press(matrix.root, "Step forward")
     notebook.until("view.step == 8")
     notebook.screenshot("matrix-solver")
 
@@ -138,21 +130,21 @@ def test_it_lights_the_map_and_follows_the_link(notebook):
     layers = notebook.output.locator(".leaflet-container canvas")
     layers.first.wait_for()
     where = matrix.cell(100, 300)
-    matrix.redraws(lambda: notebook.page.mouse.move(*where), layers.last)
+    notebook.redraws(lambda: notebook.page.mouse.move(*where), layers.last)
     expect(matrix.tooltip).to_contain_text("<b>stopover fails “fits in a disk of radius 30 km”")
     notebook.screenshot("matrix-goose")
     notebook.set_theme("Dark")
     notebook.run("view.window = (120, 120, 30)")
-    matrix.press("Solver")
+    press(matrix.root, "Solver")
     expect(matrix.story).to_contain_text("fix 120")
-    matrix.redraws(lambda: notebook.run("view.step = 147"), layers.nth(1))
+    notebook.redraws(lambda: notebook.run("view.step = 147"), layers.nth(1))
     expect(matrix.story).to_contain_text("“flight” segment")
     notebook.screenshot("matrix-goose-dark")
     notebook.set_theme("Light")
     for display in ("none", "flex"):
         change = f"box.layout.display = {display!r}"
-        matrix.redraws(lambda change=change: notebook.run(change), layers.nth(1))
-    matrix.press("Matrix")
+        notebook.redraws(lambda change=change: notebook.run(change), layers.nth(1))
+    press(matrix.root, "Matrix")
 
     notebook.run("link.selected = (520, 611)")
     notebook.until("view.window[0] <= 520 and view.window[1] + view.window[2] > 611")
@@ -181,7 +173,7 @@ def test_panning_and_zooming_over_a_million_fixes(notebook):
     matrix = Matrix(notebook, MILLION)
     mouse = notebook.page.mouse
     notebook.screenshot("matrix-million")
-    matrix.press("Whole track")
+    press(matrix.root, "Whole track")
     notebook.until("view.window == (0, 0, n)")
     mouse.click(*matrix.cell(700_000, 699_000))
     for _ in range(8):

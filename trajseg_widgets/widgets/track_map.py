@@ -92,6 +92,12 @@ class TrackMap(Linked, ipywidgets.VBox):
         self.follow(self._find_home_range, "segmentation")
         self.set_options(**traits)
 
+    def close(self) -> None:
+        """Empty the browser's copy first, as `Link` does."""
+        self._land = None
+        self._scene = None
+        super().close()
+
     def _start_track(self) -> None:
         self.home_range = None
         if self.link.track and self.link.track.is_geographic and self._land is None:

@@ -16,7 +16,7 @@ Makers = Mapping[str, Maker]
 
 
 class Stylesheet(Bundled, bundle="explorer"):
-    """Brings the explorer's CSS to the page."""
+    """Brings the explorer's CSS to the page, and keeps its controls' keys from the notebook."""
 
 
 class Text(ipywidgets.HTML):

@@ -1,1 +1,1 @@
-var p={render({el:t}){t.hidden=!0}};export{p as default};
+function o(t){let e=t.key==="Enter"&&t.shiftKey;!t.ctrlKey&&!t.metaKey&&!e&&t.stopPropagation()}var x={render({el:t}){t.hidden=!0;let e=r=>t.closest(".ts-explorer")?.contains(r.target)&&o(r);return document.body.addEventListener("keydown",e),()=>document.body.removeEventListener("keydown",e)}};export{x as default};
