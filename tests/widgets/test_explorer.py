@@ -123,6 +123,47 @@ def test_the_brownian_tab_takes_the_criteria_as_they_now_are(explorer):
     assert explorer.brownian.criterion == STOPS
 
 
+def test_the_brownian_tab_keeps_your_own_criterion_while_you_try_another(explorer):
+    explorer.tab, explorer.brownian.criterion = "dbbmm", MinDuration("3D")
+    explorer.brownian._kind.value = "None"
+    assert explorer.brownian.criterion is None
+    explorer.brownian._kind.value = "Your own"
+    assert explorer.brownian.criterion == MinDuration("3D")
+
+
+def test_the_timeline_drops_columns_that_the_next_individual_lacks():
+    tagged = ANN.with_attributes(depth=1.0, label=np.resize(["a", "b"], len(ANN)))
+    explorer = ts.explore({"tagged": tagged, "plain": BEA}, given="label")
+    explorer.timeline.attribute = "depth"
+    assert explorer.segmentation.track is tagged
+    explorer.individual = "plain"
+    assert explorer.segmentation.track is BEA
+    assert (explorer.timeline.given, explorer.timeline.shown_attribute) == ("", "speed")
+    explorer.close()
+
+
+def test_a_refused_gap_is_not_kept(explorer):
+    with pytest.raises(ValueError, match="max_gap"):
+        explorer.max_gap = "a while"
+    assert explorer.settings.max_gap is None
+
+
+@pytest.mark.parametrize(
+    ("tab", "panel", "shown"),
+    [("criteria", "Start-stop matrix", "study"), ("dbbmm", "DP table", "row_trace")],
+)
+def test_a_hidden_panel_lets_go_of_an_outdated_result(explorer, tab, panel, shown):
+    explorer.tab = tab
+    assert explorer.segmentation
+    old = weakref.ref(getattr(explorer.panels.show(panel), shown))
+    explorer.panels.show("Segments")
+    explorer.individual = list(explorer.tracks)[1]
+    assert explorer.segmentation
+    gc.collect()
+    assert old() is None
+    assert getattr(explorer.panels.show(panel), shown) is not None
+
+
 def test_pins_outlast_a_new_gap_and_a_failure_is_never_pinned(explorer):
     explorer.pin()
     explorer.max_gap = "5h"

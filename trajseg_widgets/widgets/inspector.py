@@ -60,10 +60,11 @@ class TableInspector(CustomView, bundle="inspector"):
     def __init__(self, source: Source = None, **traits: Any) -> None:
         super().__init__(source, **traits)
         self._picture: _Picture | None = None
+        self._track = self.link.track
         self._worker = self.worker(lambda activity: setattr(self, "_activity", activity))
         traitlets.dlink((self, "active"), (self, "_is_active"))
         self.observe(lambda _: self._refresh(), ["row", "window"])
-        self.follow(self._refresh, "segmentation")
+        self.follow(self._refresh, "track", "segmentation", release=self._release)
         self.follow(self._go_to_current_fix, "current_fix")
 
     @property
@@ -83,9 +84,14 @@ class TableInspector(CustomView, bundle="inspector"):
         if isinstance(result, DbbmmSegmentation) and fix is not None:
             self.row = max(int(np.searchsorted(result.solver.bridges.first_fixes, fix)), 1)
 
+    def _release(self) -> None:
+        self._worker.cancel()
+        self._picture = None
+
     def _refresh(self) -> None:
-        result, known = self.link.segmentation, self._picture
-        if known is not None and known.result.track is not self.link.track:
+        result = self.link.segmentation
+        before, self._track = self._track, self.link.track
+        if before is not None and before is not self.link.track:
             self._clear("")
             self.set_options(row=None, window=None)
         if not isinstance(result, DbbmmSegmentation):

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -67,9 +68,11 @@ class MatrixView(CustomView, bundle="matrix"):
     def __init__(self, source: Source = None, **traits: Any) -> None:
         super().__init__(source, **traits)
         self._picture: _Picture | None = None
-        self._worker = self.worker(self._report)
+        self._track = self.link.track
+        self._placed: tuple[Any, int | None] = None, None
+        self._worker = self.worker(partial(self.set_trait, "_activity"))
         self.observe(lambda _: self._refresh(), ["rules", "part", "mode", "step", "window"])
-        self.follow(self._refresh, "track", "segmentation")
+        self.follow(self._refresh, "track", "segmentation", release=self._release)
 
     @property
     def study(self) -> MatrixStudy | None:
@@ -77,12 +80,14 @@ class MatrixView(CustomView, bundle="matrix"):
         self._worker.wait()
         return None if self._picture is None else self._picture.study
 
-    def _report(self, activity: str) -> None:
-        self._activity = activity
+    def _release(self) -> None:
+        self._worker.cancel()
+        self._picture = None
 
     def _refresh(self) -> None:
-        track, result, known = self.link.track, self.link.segmentation, self._picture
-        if known is not None and known.study.track is not track:
+        track, result = self.link.track, self.link.segmentation
+        before, self._track = self._track, track
+        if before is not None and before is not track:
             self._clear("")
             self.set_options(window=None, step=0)
         if track is not None and self.rules is not None:
@@ -94,6 +99,7 @@ class MatrixView(CustomView, bundle="matrix"):
             self._clear(NO_RULES)
             return
         part, mode, step, window = self.part, self.mode, self.step, self.window
+        known, (placed_part, known_place) = self._picture, self._placed
 
         def draw() -> _Picture:
             if known is not None and known.source == source:
@@ -102,8 +108,8 @@ class MatrixView(CustomView, bundle="matrix"):
                 study = MatrixStudy.of(*source)
                 summary = _summary_payload(study)
             # A part keeps its place while a slider changes its numbers.
-            if known is not None and known.part is part:
-                place = known.place
+            if placed_part is part:
+                place = known_place
             else:
                 place = part if isinstance(part, int | None) else study.find(part)
             rows, stage = _rows_payload(study, window), _stage_payload(study, place, mode, step)
@@ -113,7 +119,7 @@ class MatrixView(CustomView, bundle="matrix"):
 
     def _show(self, picture: _Picture) -> None:
         if picture.study.track is self.link.track:
-            self._picture = picture
+            self._picture, self._placed = picture, (picture.part, picture.place)
             with self.hold_sync():
                 self._summary, self._rows = picture.summary, picture.rows
                 self._stage = picture.stage

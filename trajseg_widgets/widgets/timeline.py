@@ -19,6 +19,7 @@ from ..display.series import (
     variance_limits,
     windowed_series,
 )
+from ..display.wording import in_words
 from ..segmentation import Segmentation
 from ..trajectory import Trajectory
 from .chart import AxisSpec, Chart
@@ -56,11 +57,12 @@ class Timeline(Chart):
     def __init__(self, source: Source = None, **traits: Any) -> None:
         super().__init__(source, _TimelineOverlay)
         self._line = self._add_line(GREY, 1)
+        self._track: Trajectory | None = None
         self._series: Series | None = None
+        self._attribute_names: tuple[str, ...] = ()
         self._shown: dict[str, Hashable] = {}
         self._series_worker, self._agreement_worker = self.worker(), self.worker()
-        self.follow(self._start_track, "track")
-        self.follow(self._refresh, "segmentation")
+        self.follow(self._refresh, "track", "segmentation")
         self.follow(self._keep_selection_in_view, "selected")
         self.observe(lambda _: self._refresh(), ["attribute", "given", "compared", "window"])
         self.set_options(**traits)
@@ -80,8 +82,7 @@ class Timeline(Chart):
     @property
     def shown_attribute(self) -> str:
         """`attribute`, or what best explains the segmentation if the track lacks that."""
-        track = self.link.track
-        is_known = track is not None and self.attribute in track.attribute_names
+        is_known = self.attribute in self._attribute_names
         return self.attribute if is_known else default_attribute(self.link.segmentation)
 
     def _is_new(self, part: str, *inputs: Hashable) -> bool:
@@ -91,16 +92,16 @@ class Timeline(Chart):
         return is_new
 
     def _start_track(self) -> None:
-        track = self.link.track
+        self._track = track = self.link.track
         self._series_worker.cancel()
         self._series = None
         self._shown.clear()
+        self._attribute_names = track.attribute_names if track else ()
         self._label_columns = label_columns(track) if track else []
         with self.hold_trait_notifications():
             self.window = None
             if track and self.given not in track.attributes:
                 self.given = ""
-        self._refresh()
 
     def _keep_selection_in_view(self) -> None:
         selected, window = self.link.selected, self.window
@@ -109,14 +110,17 @@ class Timeline(Chart):
 
     def _refresh(self) -> None:
         track, result = self.link.track, self.link.segmentation
+        # A new track ends the old segmentation, and that is the first that this view hears of it.
+        if track is not self._track:
+            self._start_track()
         if track is None or len(track) < 2:
             self._clear()
             return
         default = default_attribute(result)
-        names = list(dict.fromkeys([default, *track.attribute_names]))
+        names = list(dict.fromkeys([default, *self._attribute_names]))
         name = self.shown_attribute
         self._attributes = [
-            ("auto" if each == default and self.attribute != each else each, each.replace("_", " "))
+            ("auto" if each == default and self.attribute != each else each, in_words(each))
             for each in names
         ]
         self._refresh_bands(track, result)

@@ -88,14 +88,20 @@ class Linked(Owner):
         if link is not source:
             self.when_closed(link.close)
 
-    def follow(self, refresh: Callable[[], None], *names: str) -> None:
-        """Call `refresh` now, and whenever one of the link's traits `names` changes."""
+    def follow(
+        self, refresh: Callable[[], None], *names: str, release: Callable[[], None] = lambda: None
+    ) -> None:
+        """Call `refresh` now, and whenever one of the link's traits `names` changes.
+
+        A hidden widget catches up later. Until then, `release` lets go of what is outdated.
+        """
 
         def changed(change: Any = None) -> None:
             if self.active:
                 refresh()
             else:
                 self._missed[refresh] = None
+                release()
 
         self._followers.append(changed)
         self.link.observe(changed, names)

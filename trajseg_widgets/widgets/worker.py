@@ -18,8 +18,8 @@ Result = TypeVar("Result")
 # its result is still shown, which is what makes a drag live.
 PATIENCE = 1.0
 MOST_THREADS = 2
-# After a job of so many seconds, tidying up costs next to nothing.
-LONG_JOB = 0.25
+# After so many seconds of a job, or amid a stream, tidying up costs next to nothing.
+LONG_JOB, LONG_STREAM = 0.25, 2.0
 
 # One lock for all workers: a delivery may set traits whose observers submit to another worker.
 turn = threading.Condition()
@@ -86,10 +86,15 @@ class Worker:
             self._report("")
             turn.notify_all()
 
+    @property
+    def is_busy(self) -> bool:
+        """Whether a request is still to be delivered in full."""
+        return bool(self._waiting or self._running)
+
     def wait(self) -> None:
         """Block until the newest request is delivered. An observer of a delivery needn't wait."""
         with turn:
-            turn.wait_for(lambda: self._delivering or not (self._waiting or self._running))
+            turn.wait_for(lambda: self._delivering or not self.is_busy)
 
     def _serve(self) -> None:
         announce_compiling.set(lambda: self._report(COMPILING))
@@ -101,7 +106,7 @@ class Worker:
             with turn:
                 if self._running is request:
                     self._running = None
-                if self._running is None and self._waiting is None:
+                if not self.is_busy:
                     self._report("")
                 turn.notify_all()
             if time.monotonic() - request.started > LONG_JOB:
@@ -122,10 +127,14 @@ class Worker:
             return request
 
     def _run(self, request: _Request) -> None:
+        tidied = request.started
         try:
             for result in request.produce():
                 if not self._hand_over(request, request.deliver, result):
                     return
+                if time.monotonic() - tidied > LONG_STREAM:
+                    release_freed_memory()
+                    tidied = time.monotonic()
         except Exception as error:
             self._hand_over(request, request.fail, error)
 

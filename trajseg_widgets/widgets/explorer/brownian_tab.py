@@ -62,6 +62,7 @@ class BrownianTab(MethodTab):
             ),
         }
         self._chosen_criterion: Any = "auto"
+        self._own_criterion: Criterion | None = None
         self._choice = ipywidgets.Dropdown(options=CHOICES, description="Segments")
         self._kind = ipywidgets.Dropdown(
             options=[*self._criteria, OWN_CRITERION], description="Criterion"
@@ -102,9 +103,10 @@ class BrownianTab(MethodTab):
         self._choice.value = named if self.n_segments is None else FIXED
         if self.criterion != self._chosen_criterion:
             self._chosen_criterion = self.criterion
-            self._kind.value = {"auto": THREE_BRIDGES, None: NO_CRITERION}.get(
-                self.criterion, OWN_CRITERION
-            )
+            kind = {"auto": THREE_BRIDGES, None: NO_CRITERION}.get(self.criterion, OWN_CRITERION)
+            if kind == OWN_CRITERION:
+                self._own_criterion = self.criterion
+            self._kind.value = kind
         self.update()
 
     def _take_choice(self, change: Any) -> None:
@@ -124,6 +126,8 @@ class BrownianTab(MethodTab):
         if self._kind.value != OWN_CRITERION:
             self._chosen_criterion = self._criteria[self._kind.value]()
             self.criterion = self._chosen_criterion
+        elif self._own_criterion is not None:
+            self.criterion = self._own_criterion
 
     def _solver_for(self, track: Trajectory) -> Callable[[], DbbmmSolver]:
         """The bridges are prepared in the background, by whichever job needs them first."""

@@ -157,6 +157,15 @@ class Explorer(Linked, ipywidgets.VBox):
             raise ValueError(f"There is no individual {proposal.value!r}. There are: {known}.")
         return proposal.value
 
+    @traitlets.validate("tracks", "max_gap")
+    def _check_gap(self, proposal: Any) -> Any:
+        """Refuse a gap that doesn't suit the tracks, while all is still as it was."""
+        wanted = {"tracks": self.tracks, "max_gap": self.max_gap}
+        wanted[proposal.trait.name] = proposal.value
+        for track in (wanted["tracks"] or {}).values():
+            track.with_max_gap(wanted["max_gap"])
+        return proposal.value
+
     @traitlets.observe("tracks", "max_gap")
     def _take_tracks(self, change: Any) -> None:
         if not self.tracks:
@@ -179,14 +188,15 @@ class Explorer(Linked, ipywidgets.VBox):
 
     @traitlets.observe("individual")
     def _show_individual(self, change: Any = None) -> None:
+        self._picker.value = self.individual
         self._bench.show_track(self._gapped[self.individual])
 
     def _describe_track(self) -> None:
         if (track := self.link.track) is None:
             return
-        for name, known in self._gapped.items():
-            if known is track:
-                self.individual = self._picker.value = name
+        names = [name for name, known in self._gapped.items() if known is track]
+        if names and self.individual not in names:
+            self.individual = names[0]
         duration = format_quantity(track.duration, track.time_unit)
         origin = ", simulated" if track.simulated else ""
         self._facts.say(f"{len(track):,} fixes over {duration}{origin}")

@@ -137,6 +137,8 @@ class Workbench(Linked, ipywidgets.Box):
             view.active = self.active
         if self.active and self.link.track is not None:
             self.tab.show_controls(self.link.track, afresh=False)
+        elif self.tab.stability.is_filling:
+            self.tab.clear_diagram()
 
     def _make_editor(self) -> ipywidgets.DOMWidget:
         editor = widgets.GraphEditor(self.current_graph(), self.link, solve=False)
