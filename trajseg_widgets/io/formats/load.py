@@ -1,5 +1,6 @@
 """Choosing the loader for a source."""
 
+import gzip
 import os
 import tempfile
 import zipfile
@@ -56,7 +57,11 @@ def load(source: Any, options: ReadOptions) -> Table:
         if isinstance(source, str | os.PathLike):
             return _load_file(Path(source).expanduser(), folder, options)
         if hasattr(source, "read"):
-            name = Path(str(getattr(source, "name", "track.csv"))).name
+            name = Path(str(getattr(source, "name", "") or "track.csv")).name
+            if is_text := isinstance(source.read(0), str):
+                options = options | {"encoding": "utf-8"}  # as `copy_stream` saves it
+            if is_text or isinstance(source, gzip.GzipFile):
+                name = name.removesuffix(".gz")  # It reads as unpacked.
             return _load_file(copy_stream(source, folder / name), folder, options)
     raise TypeError(
         "Tracks are read from a path, an open file, a DataFrame or a movingpandas object,"
