@@ -162,7 +162,7 @@ def test_a_stray_cell_in_a_sheets_far_corner_is_refused(tmp_path):
 
 @pytest.mark.parametrize("mode", [{"mode": "rb"}, {"mode": "rt", "encoding": "latin-1"}])
 def test_an_open_gzip_file_keeps_its_accents(mode, tmp_path):
-    rows = "id,time,lon,lat\nRenée,0,0,0\nRenée,1,1,1\n"
+    rows = "id,time,lon,lat\nRenée,2020-05-01,0,0\nRenée,2020-05-02,1,1\n"
     (tmp_path / "study.csv.gz").write_bytes(gzip.compress(rows.encode("latin-1")))
     with gzip.open(tmp_path / "study.csv.gz", **mode) as file:
         assert list(ts.read_tracks(file, encoding="latin-1")) == ["Renée"]
