@@ -23,6 +23,8 @@ from .farthest import (
     squared_distance,
 )
 
+OLDEST_POINTS = 8
+
 
 class Ball(NamedTuple):
     """The smallest ball around the points in `support`, which may repeat one."""
@@ -62,6 +64,17 @@ def _take_in(points: Floats, ball: Ball, outsider: int) -> Ball:
 
 
 @kernel(allocates=False)
+def _far_from_last(points: Floats, first: int, last: int) -> int:
+    """The farthest of the oldest few. On a track that drifts, it saves a search of them all."""
+    farthest, widest = first, 0.0
+    for index in range(first, min(first + OLDEST_POINTS, last)):
+        squared = squared_distance(point_at(points, index), point_at(points, last))
+        if squared > widest:
+            farthest, widest = index, squared
+    return farthest
+
+
+@kernel(allocates=False)
 def enclosing_ball(
     points: Floats, table: Floats, first: int, last: int, enough: float, too_large: float
 ) -> Ball:
@@ -70,7 +83,8 @@ def enclosing_ball(
     The search ends once all points are within `enough` of the centre, or the radius has passed
     `too_large`. With both set to r, the result's radius is at most r just if a disk of r fits.
     """
-    ball = _ball_around(points, last, first, first)
+    opposite = _far_from_last(points, first, last)
+    ball = _ball_around(points, last, opposite, opposite)
     while ball.radius <= too_large:
         reach = max(enough, ball.radius)
         outsider = farthest_beyond(points, table, first, last, ball.centre, reach)

@@ -27,7 +27,8 @@ def empty_run_table(size: int) -> Floats:
 @kernel(allocates=False)
 def point_at(points: Floats, index: int) -> Point:
     """A row as a tuple, which stays in registers."""
-    return points[index, 0], points[index, 1], points[index, 2]
+    row = np.uint64(index)  # which spares the test for counting from the end
+    return points[row, 0], points[row, 1], points[row, 2]
 
 
 @kernel(allocates=False)
