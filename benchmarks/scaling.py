@@ -1,6 +1,7 @@
 """Timing one operation on every shape and size."""
 
 import importlib
+import logging
 import tracemalloc
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor, ProcessPoolExecutor
@@ -93,6 +94,7 @@ def _gauge(
     gauge: Callable[[Work], float], area: str, name: str, shape: str, size: int
 ) -> float | None:
     """One reading of an area's operation, once its kernels are loaded; None if it refuses."""
+    logging.disable(logging.WARNING)  # Cleaning tells of what it removes.
     operations = importlib.import_module(f"{__package__}.{area}").OPERATIONS
     (operation,) = (each for each in operations if each.name == name)
     operation.prepare(fresh(_track(USUAL_SHAPE, min(size, SIZES[0]))))()
