@@ -137,8 +137,9 @@ export default defineView<State>(({ model, el, link, signal, watch }) => {
 
   watch(["attribute", "given", "window", "_attributes", "_label_columns", "_bands"], () => {
     bands = model.get("_bands").map(readBand);
-    const columns = model.get("_label_columns").map((name): [string, string] => [name, name]);
     const given = model.get("given");
+    const names = new Set([...model.get("_label_columns"), given].filter(Boolean));
+    const columns = [...names].map((name): [string, string] => [name, name]);
     const reset = button("Whole track", zoomOut);
     reset.disabled = !model.get("window");
     const compare = choice("Given labels", [["", "none"], ...columns], given, (given) =>

@@ -5,6 +5,7 @@ import threading
 import weakref
 
 import numpy as np
+import pandas as pd
 import pytest
 import traitlets
 from ipywidgets.widgets.widget import _instances
@@ -73,8 +74,10 @@ def test_settings_and_code_reproduce_the_screen(explorer, settings):
         assert result.breakpoints.tolist() == explorer.segmentation.breakpoints.tolist()
 
 
-def test_code_reproduces_the_similarity_tab(explorer):
-    explorer.tab = "similarity"
+@pytest.mark.parametrize("max_gap", [None, np.inf, "3h", pd.Timedelta(hours=3)])
+def test_code_reproduces_the_similarity_tab(explorer, max_gap):
+    explorer.tracks = {"Ann": ANN.take(np.arange(len(ANN)) % 9 > 2), "Bea": BEA}
+    explorer.tab, explorer.max_gap, explorer.similarity.metric = "similarity", max_gap, "hmm_speed"
     names = {"explorer": explorer}
     exec(explorer.to_python(), names)
     assert names["ranking"].equals(explorer.similarity.ranking)
@@ -139,6 +142,13 @@ def test_the_timeline_drops_columns_that_the_next_individual_lacks():
     explorer.individual = "plain"
     assert explorer.segmentation.track is BEA
     assert (explorer.timeline.given, explorer.timeline.shown_attribute) == ("", "speed")
+    explorer.close()
+
+
+def test_opening_on_the_brownian_tab_solves_no_criteria():
+    explorer = ts.explore(ANN, tab="dbbmm")
+    assert explorer.segmentation.penalty
+    assert explorer.criteria.graph is None
     explorer.close()
 
 

@@ -97,7 +97,7 @@ class MatrixStudy:
         max_gap: Duration | None = None,
         cache: MatrixCache | None = None,
     ) -> "MatrixStudy":
-        graph, cache = StateGraph.of(rules), MatrixCache() if cache is None else cache
+        graph, cache = StateGraph.of(rules), MatrixCache.of(cache)
         optima = solve_prefixes(track, graph, max_gap, cache)
         end = len(track) - 1
         optimal = optima.segments_to(end if optima.dead_end is None else optima.dead_end)[0]

@@ -86,7 +86,7 @@ class TrackMap(Linked, ipywidgets.VBox):
         self.children = [_MapOverlay(host=self.model_id), self.map, help_line]
         self.add_class("trajseg").add_class("ts-map")
         if scene is not None:
-            self._scene = _scene_payload(scene, scene_extent, self.link.track)
+            self._scene = _scene_payload(scene, scene_extent)
         self.follow(self._start_track, "track")
         self.follow(self._offer_colourings, "segmentation", "colour_by")
         self.follow(self._find_home_range, "segmentation")
@@ -157,11 +157,10 @@ def _with_contours(found: HomeRange) -> HomeRange:
     return found
 
 
-def _scene_payload(scene: Any, extent: Any, track: Any) -> dict[str, Any]:
+def _scene_payload(scene: Any, extent: Any) -> dict[str, Any]:
     from PIL import Image
 
     image = Image.fromarray(scene) if isinstance(scene, np.ndarray) else Image.open(scene)
     png = BytesIO()
     image.convert("RGBA").save(png, "PNG")
-    rows = (image.height, 0) if track is None or track.y_down else (0, image.height)
-    return {"png": png.getvalue(), "extent": list(extent or (0, image.width, *rows))}
+    return {"png": png.getvalue(), "extent": list(extent or (0, image.width, 0, image.height))}

@@ -4,7 +4,7 @@ import { clamp } from "../../lib/search";
 import type { Position } from "./scene";
 
 export const RADIUS = 40;
-export const ARROW_LENGTH = 10;
+const ARROW_LENGTH = 10;
 const MARGIN = 94;
 const LOOP_REACH = 2.5 * RADIUS;
 const [ARC_TURN, LOOP_TURN] = [0.28, 0.5];
@@ -43,7 +43,7 @@ export function towards(from: Point, angle: number, distance: number): Point {
   return { x: from.x + distance * Math.cos(angle), y: from.y + distance * Math.sin(angle) };
 }
 
-export const bearing = (from: Point, to: Point) => Math.atan2(to.y - from.y, to.x - from.x);
+const bearing = (from: Point, to: Point) => Math.atan2(to.y - from.y, to.x - from.x);
 export const distance = (from: Point, to: Point) => Math.hypot(to.x - from.x, to.y - from.y);
 
 /** The direction away from the other states, where a loop is in nobody's way. */

@@ -52,7 +52,7 @@ export function counted(count: number, noun: string): string {
   return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-export function centres(session: Session): Point[] {
+function centres(session: Session): Point[] {
   const frame = new Frame(session.scene.states.length);
   return session.scene.states.map((_, state) => frame.point(session.positionOf(state)));
 }

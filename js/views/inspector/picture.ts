@@ -75,7 +75,7 @@ export function drawTable(surface: Surface, scene: Scene): void {
   drawAxes(surface, x, y, "row i (bridges so far)", `variance (${scene.summary.unit})`);
 }
 
-export function drawDot({ context, theme }: Surface, x: number, y: number): void {
+function drawDot({ context, theme }: Surface, x: number, y: number): void {
   context.beginPath();
   context.arc(x, y, 4, 0, 2 * Math.PI);
   context.fillStyle = theme.ink;

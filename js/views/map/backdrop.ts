@@ -49,7 +49,7 @@ export function drawLand(surface: Surface, world: World, view: Viewport, rings: 
 
 export interface Scene {
   image: ImageBitmap;
-  /** Left, right, bottom and top, in the track's coordinates. */
+  /** Left, right, bottom and top, in the track's coordinates. The image is upright in any case. */
   extent: number[];
 }
 

@@ -1,5 +1,6 @@
 """Show as Python: the code that reproduces what is on screen."""
 
+import math
 from collections.abc import Callable, Mapping
 from html import escape
 from pathlib import Path
@@ -28,6 +29,12 @@ def track_source(tracks: Mapping[str, Trajectory], individual: str, code: str) -
     rest = [line for line in lines if line not in imports]
     imports = list(dict.fromkeys(["import trajseg_widgets as ts", *imports]))
     return "\n".join([*imports, "", origin, f"track = tracks[{individual!r}]", *rest, ""])
+
+
+def gap_source(max_gap: object) -> str:
+    """A line that gives all `tracks` their `max_gap`, which a metric has no option for."""
+    gap = "float('inf')" if max_gap == math.inf else repr(max_gap)
+    return f"tracks = {{name: each.with_max_gap({gap}) for name, each in tracks.items()}}\n"
 
 
 class CodePanel(Linked, ipywidgets.HTML):

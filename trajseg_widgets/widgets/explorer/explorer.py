@@ -15,7 +15,7 @@ from ...trajectory import Trajectory
 from ...trajectory.units import format_quantity
 from ..view import Linked
 from ..worker import turn
-from .code import CodePanel, track_source
+from .code import CodePanel, gap_source, track_source
 from .controls import Drawers, Stylesheet, Text, box, button, set_visible
 from .workbench import Workbench
 
@@ -148,6 +148,8 @@ class Explorer(Linked, ipywidgets.VBox):
         code = self.similarity.to_python("result") if is_similarity else ""
         if not is_similarity or self.similarity.compare == "segments":
             code = replace(self.settings, metric=None).to_python() + code
+        elif self.max_gap is not None:
+            code = gap_source(self.settings.max_gap) + code
         return track_source(self.tracks, self.individual, code)
 
     @traitlets.validate("individual")

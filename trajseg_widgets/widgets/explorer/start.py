@@ -44,8 +44,16 @@ def explore(
         tracks, is_question = _examples(), True
     explorer = Explorer(**map_options)
     try:
-        _set_up(explorer, tracks, rules, individual, max_gap)
+        # The tracks go in last, so that nothing is solved but what was asked for.
+        if isinstance(rules, Settings):
+            explorer.settings = rules
+        elif rules is not None:
+            explorer.graph = rules
+        if max_gap is not None:
+            explorer.max_gap = max_gap
         explorer.tab = tab or explorer.tab
+        explorer.tracks = tracks
+        explorer.individual = individual or explorer.individual
         explorer.timeline.given = given
     except Exception:
         explorer.close()
@@ -56,24 +64,6 @@ def explore(
         explorer.drawers.show(DATA)
     close_on_rerun(explorer)
     return explorer
-
-
-def _set_up(
-    explorer: Explorer,
-    tracks: Mapping[str, Trajectory],
-    rules: Criterion | StateGraph | Settings | None,
-    individual: str | None,
-    max_gap: Duration | None,
-) -> None:
-    """Rules go in before the tracks, so that nothing is solved but what was asked for."""
-    if isinstance(rules, Settings):
-        explorer.settings = rules
-    elif rules is not None:
-        explorer.graph = rules
-    if max_gap is not None:
-        explorer.max_gap = max_gap
-    explorer.tracks = tracks
-    explorer.individual = individual or explorer.individual
 
 
 def _tracks_of(source: Any) -> Mapping[str, Trajectory]:
