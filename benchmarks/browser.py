@@ -82,7 +82,7 @@ def _session(notebook: Notebook, size: int, only: str) -> tuple[list[Comparison]
     notebook.run("explorer.close()")
     stock, (power, goal) = RECOLOUR.median_time(notebook.show(STOCK)), GOALS[size]
     peer = "stock ipyleaflet, recolouring alone"
-    memory = f"The kernel's peak memory, every panel used, {power} fixes"
+    memory = f"The kernel's peak memory, both methods and their panels, {power} fixes"
     return [
         *(
             Comparison(f"{name}, {power} fixes", peer, seconds[name], stock, goal)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from typing import TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -84,8 +85,12 @@ class Subjects:
         place = np.searchsorted(result.breakpoints[numbers], fix, side="right") - 1
         return result.segment(numbers[max(int(place), 0)]).name if len(numbers) else ""
 
+    def has(self, pair: Pair | None) -> TypeGuard[Pair]:
+        """Whether `pair` names two of these."""
+        return pair is not None and set(pair) <= self.numbers.keys()
+
     def pair(self, pair: Pair | None, query: str, ranking: pd.DataFrame) -> Pair:
         """`pair` if it names two of these, or else the query and its nearest."""
         if ranking.empty:
             raise ValueError(f"There must be at least two {self.noun} to compare.")
-        return pair if pair and set(pair) <= self.numbers.keys() else (query, ranking.index[0])
+        return pair if self.has(pair) else (query, ranking.index[0])

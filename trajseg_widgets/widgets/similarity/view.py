@@ -128,9 +128,12 @@ class SimilarityView(CustomView, bundle="similarity"):
             f"clustering = ts.similarity.cluster_tracks(matrix, n_clusters={count})",
         ]
         if self.metric.is_hmm and len(self._current().numbers) > 1:
-            part, (a, b) = shown_part(self.metric, self.pair_metric), self._pair()
+            part = shown_part(self.metric, self.pair_metric)
             explained = "metric" if part == self.metric else f"ts.similarity.{part!r}"
-            lines.append(f"explanation = collection.explain({a!r}, {b!r}, {explained})")
+            # Naming the nearest would fit every model a second time, beside the view's own work.
+            is_chosen = self._current().has(self.pair)
+            a, b = map(repr, self.pair) if is_chosen else (repr(self._query()), "ranking.index[0]")
+            lines.append(f"explanation = collection.explain({a}, {b}, {explained})")
         return "\n".join(lines)
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
