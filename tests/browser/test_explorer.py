@@ -77,6 +77,8 @@ def test_the_brownian_tab(notebook):
     notebook.until("explorer.segmentation.penalty > 100")
     assert expect_current(notebook, output) < before
 
+    press(output, "location error")
+    expect(output.locator(".ts-slider:visible [aria-pressed=true]")).to_have_text("penalty")
     press(output, "Lines")
     expect(output.locator(".ts-side:visible .bqplot")).to_contain_text("relative information")
     output.get_by_label("Segments", exact=True).select_option("A fixed number")

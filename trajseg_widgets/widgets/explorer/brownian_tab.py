@@ -163,6 +163,7 @@ class BrownianTab(MethodTab):
         if isinstance(self.location_error, int | float):
             specs["location_error"] = "location error", _error_slider(track, self.location_error)
         self.sliders.show(specs | {each.key: (each.label, each) for each in tunables}, afresh)
+        self.pick("penalty")
         solver = self._solver_for(track)
         self.fill_diagram(solver, Unit(""), lambda: solver().stability_curves())
         self.mark(penalty if self.n_segments is None else None)
@@ -174,6 +175,9 @@ class BrownianTab(MethodTab):
         else:
             check_non_negative(key, value)
             setattr(self, key, round(value) if key == "n_segments" else plain(value))
+
+    def pick(self, key: str) -> None:
+        self.sliders.highlight("penalty")
 
     def move_marker(self, value: float) -> None:
         with self.hold_trait_notifications():

@@ -57,6 +57,7 @@ class MethodTab(Linked, ipywidgets.VBox):
 
     def pick(self, key: str) -> None:
         """Make the stability diagram about another number, if the method has a choice."""
+        raise NotImplementedError
 
     def move_marker(self, value: float) -> None:
         """Set the number that the stability diagram is about."""
