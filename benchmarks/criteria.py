@@ -142,7 +142,7 @@ OPERATIONS = [
     ),
     Operation("stability_curves, the first 5", _first_curves),
     Operation("solve_prefixes", lambda t: lambda: solve_prefixes(fresh(t), stop_detection())),
-    Operation("StartStopMatrix: &, | and ~", _of_matrices(lambda a, b: (a & b, a | b, ~a))),
+    Operation("StartStopMatrix: and, or, not", _of_matrices(lambda a, b: (a & b, a | b, ~a))),
     Operation("StartStopMatrix.furthest_stops", _of_matrices(lambda a, _: a.furthest_stops())),
     Operation("MatrixView", _matrix_view),
     Operation("plot_matrix", _matrix_figure),

@@ -16,7 +16,7 @@ from ..similarity import Metric, TrackCollection
 from ..similarity.metric import as_metric
 from ..similarity.requirements import Tracks
 from ..trajectory import Trajectory
-from .figure import Page, figure_and_axes, log_axis, styled
+from .figure import GRID, Page, figure_and_axes, log_axis, styled
 
 
 @styled
@@ -52,6 +52,8 @@ def plot_ranking(
     paths = dict(zip(collection.tracks, others, strict=True))
     faintness = float(np.clip(4 / np.sqrt(len(others)), 0.15, 0.5))
     ax.add_collection(LineCollection(others, colors=GREY, linewidths=0.6, alpha=faintness))
+    land = LineCollection(ground.land() or [], colors=GRID, linewidths=0.8, zorder=0.6)
+    ax.add_collection(land, autolim=False)
     _highlight(ax, query_path, "query", query if isinstance(query, str) else track.name, layer=5)
     ends = {"most similar": distances.index[0], "least similar": distances.index[-1]}
     for role, name in list(ends.items())[: len(distances)]:
