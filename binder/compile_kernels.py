@@ -33,6 +33,7 @@ for error in 0, 20:
     ts.dbbmm.classify_segments(ts.segment_dbbmm(fisher, location_error=error))
 
 a, b = ts.datasets.pattern_pairs()["crossing"]
+ts.remove_spikes(a, max_speed=10)
 for metric in "hmm_mixed", "aligned", "area":
     print(metric, ts.distance(a, b, metric))
 similarity.explain_distance(a, b).a.to_dataframe()

@@ -34,21 +34,27 @@ def remove_spikes(track: Trajectory, max_speed: float, longest: int = 3) -> Traj
     inner = np.array([1, len(track) - 3])
     reach = max_speed * (track.time[inner + 1] - track.time[inner])
     loose_ends = np.hypot(*track.offsets(inner, inner + 1)) <= reach
+    axes = track.cartesian.T if track.is_geographic else (track.x, track.y, np.zeros(len(track)))
     kept = _plausible_fixes(
-        track.cartesian, track.time, track.is_geographic, max_speed, longest, loose_ends
+        tuple(axes), track.time, track.is_geographic, max_speed, longest, loose_ends
     )
     return _keeping(track, kept, "as spikes")
 
 
 @kernel
 def _plausible_fixes(
-    points: Floats, time: Floats, is_curved: bool, max_speed: float, longest: int, loose_ends: Bools
+    axes: tuple[Floats, ...],
+    time: Floats,
+    is_curved: bool,
+    max_speed: float,
+    longest: int,
+    loose_ends: Bools,
 ) -> Bools:
     """The cheapest path, where a removed fix costs 1 and a fast step more than any spike.
 
     `loose_ends` says whether the first fix may go, and whether the last may.
     """
-    n = len(time)
+    n, (x, y, z) = len(time), axes
     diameter = 2 * ground.MEAN_RADIUS
     cost, length, skipped = np.zeros(RING), np.zeros(RING), np.zeros(n, np.uint8)
     for fix in range(1, n):
@@ -56,11 +62,8 @@ def _plausible_fixes(
         if fix == 1 and loose_ends[0]:
             best, skipped[fix] = (1.0, 0.0), 1
         for before in range(max(0, fix - longest - 1), fix):
-            step = math.sqrt(
-                (points[fix, 0] - points[before, 0]) ** 2
-                + (points[fix, 1] - points[before, 1]) ** 2
-                + (points[fix, 2] - points[before, 2]) ** 2
-            )
+            dx, dy, dz = x[fix] - x[before], y[fix] - y[before], z[fix] - z[before]
+            step = math.sqrt(dx * dx + dy * dy + dz * dz)
             if is_curved:
                 step = diameter * math.asin(min(1.0, step / diameter))
             price = cost[before % RING] + (fix - before - 1)

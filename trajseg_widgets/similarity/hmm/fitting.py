@@ -102,7 +102,7 @@ def fit_hmm(
             covariance=covariance,
             variance_floor=variance_floor,
             max_iterations=max_iterations,
-            tolerance=tolerance,
+            tolerance=tolerance * SAMPLE / length,  # as its iterations cost that much less
             seed=seed,
         ).model
         # A state lasts as much longer in the whole as the whole is longer than the sample.
