@@ -132,7 +132,7 @@ def _since_midnight(parts: list[pd.Series], follows_day: bool) -> pd.Series:
         part.where((part >= 0) & (part < limit)) * size
         for part, limit, size in zip(numbers, (25, 60, 61), (3600, 60, 1), strict=False)
     )
-    since_midnight = pd.to_timedelta(seconds, "s").dt.round("us").astype("m8[us]")
+    since_midnight = (seconds * 1e6).round().astype("m8[us]")
     if is_packed and (digits.max() <= 2400 or since_midnight.count() < 0.9 * digits.count()):
         raise ValueError(
             f"The numbers in {parts[0].name!r} are no clock times such as 93000 or 930 for 9:30."
