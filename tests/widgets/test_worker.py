@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import threading
 from itertools import count
 
@@ -77,3 +79,21 @@ def test_an_observer_of_a_delivery_may_ask_for_the_result(seen):
     worker.submit(lambda: 1, lambda result: (worker.wait(), seen.append(result)), seen.append)
     worker.wait()
     assert seen == [1]
+
+
+def test_python_ends_after_the_step_in_hand_of_an_endless_stream():
+    code = """
+import time
+from trajseg_widgets.widgets.worker import Worker
+
+def steps():
+    while True:
+        time.sleep(0.3)
+        print("whole step")
+        yield
+
+Worker().stream(steps, lambda _: None, print)
+"""
+    ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60)
+    assert (ended.returncode, ended.stderr) == (0, "")
+    assert "whole step" in ended.stdout

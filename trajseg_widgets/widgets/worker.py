@@ -77,7 +77,8 @@ class Worker:
             self._report(self.WORKING)
             if self._threads < MOST_THREADS:
                 self._threads += 1
-                threading.Thread(target=self._serve, name="trajseg-worker", daemon=True).start()
+                # A daemon that is cut off inside compiled code would abort the process as it ends.
+                threading.Thread(target=self._serve, name="trajseg-worker", daemon=False).start()
 
     def cancel(self) -> None:
         """Deliver nothing more of what was asked so far."""
@@ -141,7 +142,7 @@ class Worker:
     def _hand_over(self, request: _Request, receive: Callable[[Any], None], outcome: Any) -> bool:
         """Pass on an outcome unless its request was dropped. Return whether more is wanted."""
         with turn:
-            if self._running is not request:
+            if self._running is not request or not threading.main_thread().is_alive():
                 return False
             self._delivering = True
             try:
