@@ -136,12 +136,13 @@ def test_a_fit_to_headings_is_the_same_whichever_way_north_is(angle):
     assert turned.history == pytest.approx(first.history)
 
 
+@pytest.mark.parametrize("sample", [300, 140])
 @pytest.mark.parametrize("seed", range(3))
-def test_starting_on_a_sample_ends_as_likely_as_training_on_all(seed, monkeypatch):
+def test_starting_on_a_sample_ends_as_likely_as_training_on_all(seed, sample, monkeypatch):
     rhythm = np.arange(3_000) % 10 == 3  # which every tenth observation would miss
     points = np.random.default_rng(seed).normal(np.repeat([0, 30, 10], 1_000) + 8 * rhythm)
     whole = fit_hmm(points, mixtures=2, tolerance=1e-5, max_iterations=300)
-    monkeypatch.setattr("trajseg_widgets.similarity.hmm.fitting.SAMPLE", 300)
+    monkeypatch.setattr("trajseg_widgets.similarity.hmm.fitting.SAMPLE", sample)
     sampled = fit_hmm(points, mixtures=2, tolerance=1e-5, max_iterations=300)
     assert sampled.history[0] > whole.history[0]
     assert sampled.log_likelihood == pytest.approx(whole.log_likelihood, rel=1e-3)

@@ -182,7 +182,7 @@ def _build_tracks(
     first_fix = (x[:1], y[:1], moments[:1], recorded.iloc[:1])
     shared: dict[str, Any] = {"time_unit": times.unit, "max_gap": options.get("max_gap")}
     if positions.is_geographic:
-        x = wrap_longitude(x) if x.max() > 180 else x
+        x = wrap_longitude(x)
         model = Trajectory.from_lonlat(*first_fix, **shared)
     else:
         unit, y_down = _length_unit(positions, times, options)[0], bool(options.get("y_down"))

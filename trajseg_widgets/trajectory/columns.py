@@ -23,8 +23,8 @@ def _unmasked(values: Any) -> Any:
 
 
 def coordinate_column(name: str, values: ArrayLike, limit: float = LARGEST_NUMBER) -> Floats:
-    """A float copy of `values`, all finite and within ±`limit`."""
-    column = np.array(_unmasked(values), dtype=np.float64)
+    """`values` as floats, all finite and within ±`limit`."""
+    column = np.asarray(_unmasked(values), dtype=np.float64)
     if column.ndim != 1:
         raise ValueError(f"{name} must hold one number a fix, but has shape {column.shape}.")
     if len(column) and not -limit <= column.min() <= column.max() <= limit:

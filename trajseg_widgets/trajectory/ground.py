@@ -33,6 +33,8 @@ def ellipsoid() -> "Geod":
 
 def wrap_longitude(lon: Floats) -> Floats:
     """Longitudes in -180 .. 180. Those already there keep their last digit."""
+    if lon.min(initial=0) >= -180 and lon.max(initial=0) <= 180:
+        return lon
     return np.where(np.abs(lon) > 180, (lon + 180) % 360 - 180, lon)
 
 

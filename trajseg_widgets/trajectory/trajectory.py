@@ -142,6 +142,7 @@ class Trajectory:
         if isinstance(timestamps, pd.DatetimeIndex):
             properties["time_unit"] = "s"
         table = attribute_table(attributes, len(x), _own_columns(properties["is_geographic"]))
+        x, y = np.array([x, y])  # The track's own copy.
         return cls(x, y, elapsed_time(timestamps), timestamps, table, **properties)
 
     def __len__(self) -> int:

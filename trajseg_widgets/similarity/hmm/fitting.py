@@ -21,7 +21,7 @@ SMALLEST_SCALE = 1e-15
 OBSERVATIONS_PER_GAUSSIAN = 3
 DEFAULT_BLUR = 0.03
 SAMPLE = 10_000
-"""A sequence of over twice so many observations is first fitted on a sample of this size."""
+"""A sequence of over twice so many observations is first fitted on a sample."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -95,18 +95,23 @@ def fit_hmm(
     least_gain = check_non_negative("tolerance", tolerance) * length
 
     if initial is None and length > 2 * SAMPLE:
+        # A tenth of a very long sequence starts from a sample in turn. The smallest sample is
+        # trained further than the whole, as its iterations cost that much less.
+        is_very_long = length > 20 * SAMPLE
+        sample = _sample_of(observations, length // 10 if is_very_long else SAMPLE)
+        share = len(sample) / length
         rough = fit_hmm(
-            _sample_of(observations),
+            sample,
             states,
             mixtures,
             covariance=covariance,
             variance_floor=variance_floor,
             max_iterations=max_iterations,
-            tolerance=tolerance * SAMPLE / length,  # as its iterations cost that much less
+            tolerance=tolerance if is_very_long else tolerance * share,
             seed=seed,
         ).model
         # A state lasts as much longer in the whole as the whole is longer than the sample.
-        initial = replace(rough, stay=1 - (1 - rough.stay) * SAMPLE / length)
+        initial = replace(rough, stay=1 - (1 - rough.stay) * share)
     elif initial is None:
         affordable = max(length // OBSERVATIONS_PER_GAUSSIAN, 1)
         states = min(check_count("states", states, 1, MAX_SIZE), affordable)
@@ -121,7 +126,7 @@ def fit_hmm(
     return Fit(HiddenMarkovModel.from_parameters(parameters, dimensions), history, converged)
 
 
-def _sample_of(observations: Floats) -> Floats:
-    """One from each of `SAMPLE` slices of time. A fixed stride could fall in step with a rhythm."""
-    bounds = np.arange(SAMPLE + 1) * len(observations) // SAMPLE
+def _sample_of(observations: Floats, size: int) -> Floats:
+    """One from each of `size` slices of time. A fixed stride could fall in step with a rhythm."""
+    bounds = np.arange(size + 1) * len(observations) // size
     return observations[np.random.default_rng(0).integers(bounds[:-1], bounds[1:])]
