@@ -64,6 +64,16 @@ def test_scoring_in_pieces_changes_nothing(seed, states, length, piece):
             assert score(observations) == pytest.approx(whole, rel=1e-12)
 
 
+@settings(max_examples=30)
+@given(seeds, sizes, st.integers(1, 40), st.integers(2, 7))
+def test_training_in_pieces_changes_nothing(seed, states, length, piece):
+    points, options = walk(seed, length), {"variance_floor": 0.3, "max_iterations": 3}
+    whole = fit_hmm(points, states, 2, **options)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("trajseg_widgets.similarity.hmm.fitting.TRAINING_PIECE", piece)
+        assert fit_hmm(points, states, 2, **options).history == pytest.approx(whole.history)
+
+
 def test_a_state_that_lags_beyond_underflow_can_still_win():
     model = fit_hmm(np.linspace(0, 100, 60), variance_floor=0.01).model
     observations = np.r_[np.full(10, 100.0), np.zeros(80)][:, None]

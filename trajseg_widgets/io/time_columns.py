@@ -128,7 +128,7 @@ def _since_midnight(parts: list[pd.Series], follows_day: bool) -> pd.Series:
     if is_packed:
         digits = numbers[0] * 100 if numbers[0].max() <= 2400 else numbers[0]
         numbers = [digits // 10_000, digits // 100 % 100, digits % 100]
-    seconds = sum(
+    seconds: pd.Series = sum(
         part.where((part >= 0) & (part < limit)) * size
         for part, limit, size in zip(numbers, (25, 60, 61), (3600, 60, 1), strict=False)
     )

@@ -1,4 +1,8 @@
-"""Baum-Welch training of a left-to-right model on one sequence (Porikli 2004, §4)."""
+"""Baum-Welch training of a left-to-right model on one sequence (Porikli 2004, §4).
+
+A long sequence is taken in pieces, so that the trellis doesn't grow with it. The forward pass keeps
+only the column at which each piece begins, from which the backward pass fills it in again.
+"""
 
 import math
 from typing import NamedTuple
@@ -20,6 +24,23 @@ class Constraints(NamedTuple):
     dimensions: int
     diagonal: bool
     variance_floor: float
+
+
+class Expectations(NamedTuple):
+    """What the backward pass has gathered, from the end of the sequence to where it is now."""
+
+    here: Floats  # (K,): P(state j now | all observations)
+    stays: Floats  # (K,): the expected number of steps from j to j
+    departures: Floats  # (K,): and from j to j + 1
+    masses: Floats  # (K, M): the expected number of observations from each Gaussian
+    sums: Floats  # (K, M, 3): of their offsets from its mean
+    products: Floats  # (K, M, 3, 3): of those offsets' products, in the upper triangle
+
+    @classmethod
+    def allocate(cls, states: int, mixtures: int) -> "Expectations":
+        """Make room for a model of this size."""
+        per_gaussian = (np.empty((states, mixtures, *[DIMENSIONS] * rank)) for rank in range(3))
+        return cls(*np.empty((3, states)), *per_gaussian)
 
 
 @kernel(allocates=False)
@@ -50,60 +71,65 @@ def _diagonalise(matrix: Floats, sweeps: int, axes: Floats) -> None:
 
 
 @kernel(allocates=False)
-def _expect(model: Parameters, length: int, trellis: Trellis, occupancy: Floats) -> None:
-    """Put P(state j at t | all observations) in `occupancy`, and update `start` and `stay`.
+def _begin_at_the_end(trellis: Trellis, last: int, totals: Expectations) -> None:
+    top, total = -math.inf, 0.0
+    for j in range(len(totals.here)):
+        top = max(top, trellis.best[j, last])
+    for j in range(len(totals.here)):
+        totals.here[j] = trellis.paths[j, last] * math.exp(trellis.best[j, last] - top)
+        total += totals.here[j]
+    for j in range(len(totals.here)):
+        totals.here[j] /= total
+    totals.stays[:] = totals.departures[:] = 0.0
+    totals.masses[:] = totals.sums[:] = totals.products[:] = 0.0
+
+
+@kernel(allocates=False)
+def _expect(trellis: Trellis, length: int, occupancy: Floats, totals: Expectations) -> None:
+    """Go back through a piece, putting P(state j at t | all observations) in `occupancy`.
 
     What came before t depends on what comes after it only through the state at t, so the forward
     pass's `stayed` hands the probabilities back in time, and no backward variables are needed.
     """
-    states, last = len(model.start), length - 1
-    top, total = -math.inf, 0.0
-    for j in range(states):
-        top = max(top, trellis.best[j, last])
-    for j in range(states):
-        total += trellis.paths[j, last] * math.exp(trellis.best[j, last] - top)
     returned = trellis.scratch  # at t: P(j at t - 1, and j + 1 at t)
     for t in range(length):
         returned[t] = 0.0
-    for j in range(states - 1, -1, -1):
-        here = trellis.paths[j, last] * math.exp(trellis.best[j, last] - top) / total
-        stays, departures = 0.0, 0.0
-        for t in range(last, 0, -1):
+    for j in range(len(totals.here) - 1, -1, -1):
+        here, stays, departures = totals.here[j], totals.stays[j], totals.departures[j]
+        for t in range(length - 1, 0, -1):
             here = here if here > _NO_EVIDENCE else 0.0
             occupancy[j, t] = here
             staying, leaving = here * trellis.stayed[j, t], returned[t]
             returned[t] = here - staying
             stays, departures, here = stays + staying, departures + leaving, staying + leaving
-        occupancy[j, 0] = model.start[j] = here
-        if stays + departures > _NO_EVIDENCE:
-            model.stay[j] = stays / (stays + departures)
+        occupancy[j, 0] = totals.here[j] = here
+        totals.stays[j], totals.departures[j] = stays, departures
 
 
 @kernel(allocates=False, fastmath={"contract", "reassoc"})
-def _moments(
-    columns: Floats, occupancy: Floats, shares: Floats, mean: Floats, covariance: Floats
+def _add_moments(
+    piece: tuple[Floats, Floats, Floats],
+    occupancy: Floats,
+    shares: Floats,
+    mean: Floats,
+    sums: Floats,
+    products: Floats,
 ) -> float:
-    """Update one Gaussian's mean and covariance; return how many observations it explains."""
+    """Add a piece to one Gaussian's sums; return how many of its observations that explains."""
     old_x, old_y, old_z = mean[0], mean[1], mean[2]
     mass = x = y = z = xx = xy = xz = yy = yz = zz = 0.0
-    for t in range(len(shares)):
+    for t in range(len(piece[0])):
         # Offsets from the old mean are small, so that far-away coordinates lose no digits.
-        dx, dy, dz = columns[0, t] - old_x, columns[1, t] - old_y, columns[2, t] - old_z
+        dx, dy, dz = piece[0][t] - old_x, piece[1][t] - old_y, piece[2][t] - old_z
         weight = occupancy[t] * shares[t]
         wx, wy, wz = weight * dx, weight * dy, weight * dz
         mass, x, y, z = mass + weight, x + wx, y + wy, z + wz
         xx, xy, xz = xx + wx * dx, xy + wx * dy, xz + wx * dz
         yy, yz, zz = yy + wy * dy, yz + wy * dz, zz + wz * dz
-    if mass <= _NO_EVIDENCE:
-        return 0.0
-    x, y, z = x / mass, y / mass, z / mass
-    mean[0], mean[1], mean[2] = old_x + x, old_y + y, old_z + z
-    covariance[0, 0] = xx / mass - x * x
-    covariance[1, 1] = yy / mass - y * y
-    covariance[2, 2] = zz / mass - z * z
-    covariance[0, 1] = covariance[1, 0] = xy / mass - x * y
-    covariance[0, 2] = covariance[2, 0] = xz / mass - x * z
-    covariance[1, 2] = covariance[2, 1] = yz / mass - y * z
+    for row, values in enumerate(((x, xx, xy, xz), (y, 0.0, yy, yz), (z, 0.0, 0.0, zz))):
+        sums[row] += values[0]
+        for column in range(DIMENSIONS):
+            products[row, column] += values[1 + column]
     return mass
 
 
@@ -124,6 +150,32 @@ def _whiten(covariance: Floats, constraints: Constraints, whitening: Floats) -> 
     return log_peak
 
 
+@kernel(allocates=False)
+def _maximise(model: Parameters, constraints: Constraints, totals: Expectations) -> None:
+    """Make `model` the likeliest for these expectations, which are used up."""
+    states, mixtures = model.weights.shape
+    for j in range(states):
+        model.start[j] = totals.here[j]
+        if totals.stays[j] + totals.departures[j] > _NO_EVIDENCE:
+            model.stay[j] = totals.stays[j] / (totals.stays[j] + totals.departures[j])
+        total = 0.0
+        for m in range(mixtures):
+            mass, shift, covariance = totals.masses[j, m], totals.sums[j, m], totals.products[j, m]
+            if mass <= _NO_EVIDENCE:
+                totals.masses[j, m] = 0.0
+                continue
+            total += mass
+            for row in range(DIMENSIONS):
+                shift[row] /= mass
+                model.means[j, m, row] += shift[row]
+                for column in range(row + 1):
+                    value = covariance[column, row] / mass - shift[row] * shift[column]
+                    covariance[row, column] = covariance[column, row] = value
+            model.log_peaks[j, m] = _whiten(covariance, constraints, model.whitening[j, m])
+        for m in range(mixtures if total > 0.0 else 0):
+            model.weights[j, m] = totals.masses[j, m] / total
+
+
 @kernel
 def baum_welch(
     model: Parameters,
@@ -131,6 +183,7 @@ def baum_welch(
     constraints: Constraints,
     tolerance: float,
     trellis: Trellis,
+    totals: Expectations,
     history: Floats,
 ) -> int:
     """Improve `model` in place, until it gains less than `tolerance` or `history` is full.
@@ -138,24 +191,36 @@ def baum_welch(
     Returns the number of iterations. `history[i]` is the log-likelihood after i of them.
     """
     states, mixtures = model.weights.shape
-    covariance, masses = np.empty((DIMENSIONS, DIMENSIONS)), np.empty(mixtures)
+    length, room = columns.shape[1], len(trellis.scratch)
+    stride = max(room - 1, 1)  # Neighbouring pieces share a column.
+    pieces = max(length - 2, 0) // stride + 1
+    best, paths = np.empty((pieces, states)), np.empty((pieces, states))
     occupancy = trellis.emission  # which the forward pass has finished with
-    # Typed, since numba would compile `forward` once more for literal arguments.
-    first, end, resumes = np.int64(0), columns.shape[1], np.bool_(False)
     for iteration in range(len(history)):
-        history[iteration] = forward(model, columns, first, end, trellis, resumes)  # type: ignore[arg-type]
+        for p in range(pieces):
+            for j in range(states):
+                best[p, j], paths[p, j] = trellis.best[j, -1], trellis.paths[j, -1]
+            first, end = p * stride, min(p * stride + room, length)
+            history[iteration] = forward(model, columns, first, end, trellis, p > 0)
         gain = history[iteration] - history[iteration - 1] if iteration else math.inf
         if abs(gain) < tolerance or iteration == len(history) - 1:
             break
-        _expect(model, columns.shape[1], trellis, occupancy)
-        for j in range(states):
-            total = 0.0
-            for m in range(mixtures):
-                shares, mean = trellis.shares[j, m], model.means[j, m]
-                masses[m] = _moments(columns, occupancy[j], shares, mean, covariance)
-                total += masses[m]
-                if masses[m] > 0.0:
-                    model.log_peaks[j, m] = _whiten(covariance, constraints, model.whitening[j, m])
-            for m in range(mixtures if total > 0.0 else 0):
-                model.weights[j, m] = masses[m] / total
+        _begin_at_the_end(trellis, end - first - 1, totals)
+        for p in range(pieces - 1, -1, -1):
+            first, end = p * stride, min(p * stride + room, length)
+            if p < pieces - 1:
+                for j in range(states):
+                    trellis.best[j, -1], trellis.paths[j, -1] = best[p, j], paths[p, j]
+                forward(model, columns, first, end, trellis, p > 0)
+            _expect(trellis, end - first, occupancy, totals)
+            piece = columns[0, first:end], columns[1, first:end], columns[2, first:end]
+            for j in range(states):
+                if p > 0:
+                    occupancy[j, 0] = 0.0  # The piece before counts it.
+                for m in range(mixtures):
+                    shares, mean = trellis.shares[j, m], model.means[j, m]
+                    totals.masses[j, m] += _add_moments(
+                        piece, occupancy[j], shares, mean, totals.sums[j, m], totals.products[j, m]
+                    )
+        _maximise(model, constraints, totals)
     return iteration

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ...arrays import Floats
 from ...checks import check_choice, check_count, check_non_negative, check_positive
-from .baum_welch import Constraints, baum_welch
+from .baum_welch import Constraints, Expectations, baum_welch
 from .first_guess import first_guess
 from .forward import Parameters, Trellis
 from .model import HiddenMarkovModel, as_columns, as_observations
@@ -20,6 +20,7 @@ MAX_ITERATIONS = 100_000
 SMALLEST_SCALE = 1e-15
 OBSERVATIONS_PER_GAUSSIAN = 3
 DEFAULT_BLUR = 0.03
+TRAINING_PIECE = 20_000
 SAMPLE = 10_000
 """A sequence of over twice so many observations is first fitted on a sample."""
 
@@ -118,9 +119,10 @@ def fit_hmm(
         mixtures = min(check_count("mixtures", mixtures, 1, MAX_SIZE), affordable // states)
         initial = first_guess(observations, states, mixtures, variance_floor, seed)
     parameters = Parameters(*(array.copy() for array in initial.parameters))
-    trellis = Trellis.allocate(initial.states, initial.mixtures, length)
+    trellis = Trellis.allocate(initial.states, initial.mixtures, min(length, TRAINING_PIECE))
+    totals = Expectations.allocate(initial.states, initial.mixtures)
     columns = as_columns(observations)
-    iterations = baum_welch(parameters, columns, constraints, least_gain, trellis, history)
+    iterations = baum_welch(parameters, columns, constraints, least_gain, trellis, totals, history)
     history = history[: iterations + 1].copy()
     converged = iterations > 0 and bool(abs(history[-1] - history[-2]) < least_gain)
     return Fit(HiddenMarkovModel.from_parameters(parameters, dimensions), history, converged)
