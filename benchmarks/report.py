@@ -94,9 +94,10 @@ def area_tables(title: str, results: AreaResults) -> str:
 def plot_scaling(areas: Mapping[str, AreaResults]) -> Figure:
     """A line for each operation and shape, beside the slope of linear time."""
     timed = {title: area.scalings for title, area in areas.items() if area.scalings}
-    figure = Page((2.1 * len(timed) + 0.6, 3.2))
-    panels = figure.subplots(1, len(timed), sharey=True, squeeze=False)[0]
-    for ax, (title, scalings) in zip(panels, timed.items(), strict=True):
+    columns = (len(timed) + 1) // 2
+    figure = Page((2.1 * columns + 0.6, 6.0))
+    panels = figure.subplots(2, columns, sharey=True)
+    for ax, (title, scalings) in zip(panels.flat, timed.items(), strict=False):
         for scaling in scalings:
             for times in scaling.seconds.values():
                 colour = BLUE if scaling.near_linear else VERMILION
@@ -106,7 +107,7 @@ def plot_scaling(areas: Mapping[str, AreaResults]) -> Figure:
         log_axis(ax, "y")
         ax.set_xticks([1e3, 1e4, 1e5, 1e6], ["10³", "10⁴", "10⁵", "10⁶"])
         ax.set(title=title, xlabel="fixes", xlim=(8e2, 1.3e6))
-    panels[0].set_ylabel("CPU time (s)")
+    figure.supylabel("CPU time (s)", fontsize="medium")
     return figure
 
 
