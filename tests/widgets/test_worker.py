@@ -1,10 +1,13 @@
 import subprocess
 import sys
 import threading
+import time
 from itertools import count
 
 import pytest
 
+import trajseg_widgets as ts
+from trajseg_widgets.widgets import timeline
 from trajseg_widgets.widgets import worker as worker_module
 from trajseg_widgets.widgets.worker import Worker
 
@@ -97,3 +100,22 @@ Worker().stream(steps, lambda _: None, print)
     ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60)
     assert (ended.returncode, ended.stderr) == (0, "")
     assert "whole step" in ended.stdout
+
+
+def test_a_result_that_arrives_while_a_view_is_drawn_waits_its_turn(monkeypatch):
+    track = ts.datasets.simulate_fisher(n_fixes=101).track
+    link, result, worker = ts.widgets.Link(track), ts.segment_dbbmm(track), Worker()
+    default_attribute, asked = timeline.default_attribute, []
+
+    def with_a_result_on_its_way(segmentation):
+        if not asked:
+            asked.append(True)
+            worker.submit(lambda: result, lambda found: setattr(link, "segmentation", found), print)
+            time.sleep(0.2)
+        return default_attribute(segmentation)
+
+    monkeypatch.setattr(timeline, "default_attribute", with_a_result_on_its_way)
+    view = ts.widgets.Timeline(link)
+    worker.wait()
+    assert view.shown_attribute == "variance"
+    view.close()

@@ -118,7 +118,7 @@ class Timeline(Chart):
             return
         default = default_attribute(result)
         names = list(dict.fromkeys([default, *self._attribute_names]))
-        name = self.shown_attribute
+        name = self.attribute if self.attribute in self._attribute_names else default
         self._attributes = [
             ("auto" if each == default and self.attribute != each else each, in_words(each))
             for each in names

@@ -11,7 +11,7 @@ import traitlets
 from ..segmentation import Segmentation
 from ..trajectory import Trajectory
 from .link import Link
-from .worker import TakingTurns, Worker
+from .worker import TakingTurns, Worker, turn
 
 STATIC = Path(__file__).parent / "static"
 
@@ -103,10 +103,11 @@ class Linked(Owner):
                 self._missed[refresh] = None
                 release()
 
-        self._followers.append(changed)
-        self.link.observe(changed, names)
-        self.when_closed(lambda: self.link.unobserve(changed, names))
-        changed()
+        with turn:  # Another view's worker may be about to change the link.
+            self._followers.append(changed)
+            self.link.observe(changed, names)
+            self.when_closed(lambda: self.link.unobserve(changed, names))
+            changed()
 
     def refresh(self) -> None:
         """Bring the widget up to date after a change that the link knows nothing of."""
