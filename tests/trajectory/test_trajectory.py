@@ -54,6 +54,12 @@ def test_working_in_pieces_changes_nothing(make, monkeypatch):
     pd.testing.assert_frame_equal(make(x, y, range(21)).to_dataframe(), whole)
 
 
+@pytest.mark.parametrize("time", [[1e200], [-1.05e101, -1e101]])
+def test_absurd_times_are_refused_however_short_their_span(time):
+    with pytest.raises(ValueError, match=r"time is .* at fix 0"):
+        Trajectory.from_xy(np.zeros(len(time)), np.zeros(len(time)), time)
+
+
 def test_derived_names_win_and_rows_keep_their_identity():
     recorded = pd.DataFrame({"speed": [7, 8], "recorded_speed": [1, 2]}, index=[40, 20])
     table = Trajectory.from_xy([0, 1], [0, 0], [0, 2], recorded).to_dataframe()

@@ -58,13 +58,13 @@ def elapsed_time(times: pd.Index) -> Floats:
     """Time since the first fix, which must rise from each fix to the next."""
     if isinstance(times, pd.DatetimeIndex):
         moments = times.tz_localize(None).to_numpy()
-        elapsed = (moments - moments[0]) / np.timedelta64(1, "s")
+        numbers = elapsed = (moments - moments[0]) / np.timedelta64(1, "s")
     else:
         numbers = times.to_numpy(np.float64)
         with np.errstate(invalid="ignore"):
             elapsed = numbers - numbers[0]
     rising = elapsed[1:] > elapsed[:-1]
-    if rising.all() and elapsed[-1] <= LARGEST_NUMBER:
+    if rising.all() and -LARGEST_NUMBER <= numbers[0] <= numbers[-1] <= LARGEST_NUMBER:
         return elapsed
     if times.hasnans:
         raise ValueError(f"time is missing at fix {np.argmax(times.isna())}. {READER_ADVICE}")
