@@ -21,7 +21,7 @@ def python_source(settings: "Settings") -> str:
         rules = options.get("criterion") if method == "dbbmm" else settings.criteria
         if settings.max_gap is not None:
             options["max_gap"] = settings.max_gap
-        keywords = {name: _literal(value) for name, value in options.items()}
+        keywords = {name: literal(value) for name, value in options.items()}
         if isinstance(rules, Criterion | StateGraph):
             imports += _imports(rules)
             lines.append(f"rules = {_rules_source(rules)}")
@@ -40,7 +40,8 @@ def _call(opening: str, keywords: Mapping[str, str]) -> str:
     return "".join([opening, *(f", {name}={source}" for name, source in keywords.items()), ")"])
 
 
-def _literal(value: Any) -> str:
+def literal(value: Any) -> str:
+    """A plain value as Python source."""
     return "float('inf')" if value == math.inf else repr(value)
 
 

@@ -14,7 +14,7 @@ from .trajectory import Trajectory
 
 MAX_SPIKE_FIXES = 100
 # A path looks back over one spike at most, so only the latest fixes' costs are kept.
-RING = 128
+RING = 1 << MAX_SPIKE_FIXES.bit_length()
 
 log = logging.getLogger(__name__)
 

@@ -82,8 +82,10 @@ class Timeline(Chart):
     @property
     def shown_attribute(self) -> str:
         """`attribute`, or what best explains the segmentation if the track lacks that."""
-        is_known = self.attribute in self._attribute_names
-        return self.attribute if is_known else default_attribute(self.link.segmentation)
+        return self._attribute_or(default_attribute(self.link.segmentation))
+
+    def _attribute_or(self, default: str) -> str:
+        return self.attribute if self.attribute in self._attribute_names else default
 
     def _is_new(self, part: str, *inputs: Hashable) -> bool:
         """Whether a part's inputs have changed. A slider's move must redo none of the parts."""
@@ -118,7 +120,7 @@ class Timeline(Chart):
             return
         default = default_attribute(result)
         names = list(dict.fromkeys([default, *self._attribute_names]))
-        name = self.attribute if self.attribute in self._attribute_names else default
+        name = self._attribute_or(default)
         self._attributes = [
             ("auto" if each == default and self.attribute != each else each, in_words(each))
             for each in names

@@ -1,6 +1,5 @@
 """Show as Python: the code that reproduces what is on screen."""
 
-import math
 from collections.abc import Callable, Mapping
 from html import escape
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import ipywidgets
 
 from ...io import Tracks
+from ...io.settings_python import literal
 from ...trajectory import Trajectory
 from ..link import Link
 from ..view import Linked
@@ -33,7 +33,7 @@ def track_source(tracks: Mapping[str, Trajectory], individual: str, code: str) -
 
 def gap_source(max_gap: object) -> str:
     """A line that gives all `tracks` their `max_gap`, which a metric has no option for."""
-    gap = "float('inf')" if max_gap == math.inf else repr(max_gap)
+    gap = literal(max_gap)
     return f"tracks = {{name: each.with_max_gap({gap}) for name, each in tracks.items()}}\n"
 
 
