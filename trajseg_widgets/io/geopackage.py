@@ -89,8 +89,8 @@ def _copy_database(source: Path, target: Path) -> None:
 
     try:
         with (
-            closing(sqlite3.connect(source, SECONDS_WAITED_FOR_LOCK)) as reading,
-            closing(sqlite3.connect(target, SECONDS_WAITED_FOR_LOCK)) as writing,
+            closing(sqlite3.connect(source, timeout=SECONDS_WAITED_FOR_LOCK)) as reading,
+            closing(sqlite3.connect(target, timeout=SECONDS_WAITED_FOR_LOCK)) as writing,
         ):
             reading.backup(writing, progress=refuse_to_wait)
     except sqlite3.Error as error:
