@@ -30,3 +30,10 @@ def shared_data():
 @pytest.fixture(scope="session")
 def shared_reference():
     return shared_folder("reference")
+
+
+def pytest_itemcollected(item):
+    """Tests in a browser, of notebooks and on real data are slow without being marked."""
+    in_slow_folder = item.path.parent.name in ("browser", "notebooks")
+    if in_slow_folder or {"shared_data", "shared_reference"} & set(item.fixturenames):
+        item.add_marker(pytest.mark.slow)

@@ -1,30 +1,26 @@
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
+from docs.pictures import code_of, pictures_of, run_page
+
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "README.md", ROOT / "binder/README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "binder/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 LINK = re.compile(r"\]\((?!https?:)<?([^)#>]*)#?([^)>]*)>?\)")
-
-
-def code_of(page):
-    return re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
 
 
 def name_of(page):
     return str(page.relative_to(ROOT))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if code_of(page)], ids=name_of)
 def test_the_code_runs_top_to_bottom(page, tmp_path):
-    script = tmp_path / "page.py"
-    script.write_text("\n".join(code_of(page)), "utf-8")
-    run = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
+    run = run_page(page, tmp_path)
     assert run.returncode == 0, run.stderr
     assert "Traceback" not in run.stderr
+    assert all((tmp_path / name).exists() for name in pictures_of(page))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
