@@ -2,6 +2,7 @@
 
 from .api import penalty_stability, segment_dbbmm
 from .behaviour.classes import BehaviourClasses, classify_segments
+from .behaviour.speeds import class_speeds
 from .bridges import Bridges, make_bridges
 from .estimators import estimate_variance, window_variance
 from .models import MODELS
@@ -23,6 +24,7 @@ __all__ = [
     "PenaltyStability",
     "RowTrace",
     "TableTrace",
+    "class_speeds",
     "classify_segments",
     "estimate_variance",
     "home_range",

@@ -7,8 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..trajectory import Duration, Trajectory
 from .bridges import LocationError
-from .models import ModelName
-from .options import Constraint, DbbmmOptions, Method, Penalty
+from .options import Constraint, DbbmmOptions, Method, ModelChoice, Penalty
 from .result import DbbmmSegmentation
 from .solver import DbbmmSolver
 from .stability import PenaltyStability
@@ -19,7 +18,7 @@ def segment_dbbmm(
     penalty: Penalty = "auto",
     *,
     n_segments: int | None = None,
-    model: ModelName = "bridges",
+    model: ModelChoice = "bridges",
     location_error: LocationError = "auto",
     criterion: Constraint = "auto",
     classes: Mapping[str, float] | None = None,
@@ -67,7 +66,7 @@ def penalty_stability(
     *,
     max_segments: int | None = None,
     log_scale: bool = True,
-    model: ModelName = "bridges",
+    model: ModelChoice = "bridges",
     location_error: LocationError = "auto",
     criterion: Constraint = "auto",
     classes: Mapping[str, float] | None = None,

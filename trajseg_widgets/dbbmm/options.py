@@ -17,6 +17,7 @@ from .models import MODELS, ModelName
 PenaltyName = Literal["auto", "bic", "aic", "stable"]
 Penalty = float | PenaltyName
 Constraint = Criterion | Literal["auto"] | None
+ModelChoice = ModelName | Literal["auto"]
 Method = Literal["auto", "compressed", "sampled"]
 
 UNCLASSIFIED = "unclassified"
@@ -31,7 +32,7 @@ class DbbmmOptions:
 
     penalty: Penalty = "auto"
     n_segments: int | None = None
-    model: ModelName = "bridges"
+    model: ModelChoice = "bridges"
     location_error: LocationError = "auto"
     criterion: Constraint = "auto"
     classes: Mapping[str, float] | None = None
@@ -39,7 +40,7 @@ class DbbmmOptions:
     variances: ArrayLike | None = None
 
     def __post_init__(self) -> None:
-        check_choice("model", self.model, MODELS)
+        check_choice("model", self.model, [*MODELS, "auto"])
         check_choice("method", self.method, get_args(Method))
         _check_criterion(self.criterion)
         for name, check in (
@@ -54,6 +55,13 @@ class DbbmmOptions:
             raise ValueError("Give a penalty or n_segments, not both.")
         if self.classes is not None and self.variances is not None:
             raise ValueError("Give classes or variances, not both.")
+
+    @property
+    def model_name(self) -> ModelName:
+        """The likelihood to use. Steps tell behaviour classes apart better than bridges do."""
+        if self.model != "auto":
+            return self.model
+        return "steps" if self.classes else "bridges"
 
     @classmethod
     def plain(cls, keywords: Mapping[str, Any]) -> dict[str, Any]:

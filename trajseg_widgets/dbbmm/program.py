@@ -41,7 +41,8 @@ class DynamicProgram:
     """What results, traces and diagrams need of a solver. It ignores the options' penalty."""
 
     def __init__(self, track: Trajectory, options: DbbmmOptions) -> None:
-        self.track, self.model, self.criterion = track, options.model, options.criterion
+        self.track, self.options = track, options
+        self.model, self.criterion = options.model_name, options.criterion
         self.location_error, self.location_error_note = choose_location_error(track, options)
         self.location_errors = location_errors(track, self.location_error)
         self.bridges = bridges = make_bridges(track, self.location_error, model=self.model)

@@ -15,8 +15,15 @@ from ..trajectory import Duration, Trajectory
 from .bridges import LocationError, checked_track
 from .bursts import settled_by_steps
 from .likelihood import fit_parts, part_costs
-from .models import ModelName
-from .options import UNCLASSIFIED, Constraint, DbbmmOptions, Method, Penalty, checked_penalty
+from .options import (
+    UNCLASSIFIED,
+    Constraint,
+    DbbmmOptions,
+    Method,
+    ModelChoice,
+    Penalty,
+    checked_penalty,
+)
 from .program import AIC_PENALTY, DynamicProgram
 from .result import DbbmmSegmentation
 from .stability import PenaltyStability, curves_by_count, curves_by_penalty
@@ -36,7 +43,7 @@ class DbbmmSolver(DynamicProgram):
         self,
         track: Trajectory,
         *,
-        model: ModelName = "bridges",
+        model: ModelChoice = "bridges",
         location_error: LocationError = "auto",
         criterion: Constraint = "auto",
         classes: Mapping[str, float] | None = None,

@@ -1,7 +1,7 @@
 """The behaviour classes of one or many animals, and how many there should be."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,8 +15,7 @@ from ..result import DbbmmSegmentation
 from ..solver import DbbmmSolver
 from .fitting import fit_variances
 from .grouping import best_runs
-
-Results = DbbmmSegmentation | Mapping[str, DbbmmSegmentation] | Iterable[DbbmmSegmentation]
+from .results import Results, by_name
 
 # Further starts for the fit spread the classes between these quantiles of the bridges' variances.
 # The last finds rest where a collar takes few fixes in it.
@@ -101,7 +100,7 @@ def classify_segments(
     The last term pays for naming each segment's class. Without it, the noise among many segments
     of one behaviour would pay for splitting it. `penalty` is 2 ln n by default, for n fixes in all.
     """
-    named = _by_name(results)
+    named = by_name(results)
     given = list(named.values())
     if names is not None:
         check_class_names(names)
@@ -191,20 +190,3 @@ def _default_names(count: int) -> tuple[str, ...]:
         return ("one behaviour",)
     between = [f"medium variance {k}" for k in range(1, count - 1)]
     return ("low variance", *(["medium variance"] if count == 3 else between), "high variance")
-
-
-def _by_name(results: Results) -> dict[str, DbbmmSegmentation]:
-    if isinstance(results, Mapping):
-        given = list(results.values())
-    else:
-        given = list(results) if isinstance(results, Iterable) else [results]
-    if not given or not all(isinstance(result, DbbmmSegmentation) for result in given):
-        raise TypeError("classify_segments takes one or more results of segment_dbbmm.")
-    if len(units := {result.variance_unit for result in given}) > 1:
-        raise ValueError(f"Variances in {' and '.join(sorted(units))} can't share classes.")
-    if len(models := {result.model for result in given}) > 1:
-        raise ValueError(f"The models {' and '.join(sorted(models))} can't share classes.")
-    names = list(results) if isinstance(results, Mapping) else [r.track.name for r in given]
-    if len(set(names)) < len(names):
-        names = [f"{name} #{number}".strip() for number, name in enumerate(names)]
-    return dict(zip(names, given, strict=True))
