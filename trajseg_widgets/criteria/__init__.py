@@ -11,6 +11,7 @@ from .rules.custom import Predicate, WindowCriterion
 from .rules.disk import Disk
 from .rules.extent import MaxDuration, MaxLength, MaxPoints, MinDuration, MinLength, MinPoints
 from .rules.parameters import Kind, parameter
+from .rules.place import Away, Near
 from .rules.ranges import AngularRange, Range
 from .solver import segment, solve_prefixes
 from .stability import SampledCurve, parameter_stability, stability_curves
@@ -21,6 +22,7 @@ __all__ = [
     "AngularRange",
     "AtLeast",
     "AtMost",
+    "Away",
     "CriteriaSegmentation",
     "Criterion",
     "Disk",
@@ -33,6 +35,7 @@ __all__ = [
     "MinLength",
     "MinPoints",
     "Monotonicity",
+    "Near",
     "Not",
     "Or",
     "Parameter",

@@ -21,7 +21,7 @@ class Path(Protocol):
     def time(self) -> Floats: ...
     @property
     def steps(self) -> tuple[Floats, Floats]: ...
-    def offsets(self, origins: slice, targets: slice) -> tuple[Floats, Floats]: ...
+    def offsets(self, origins: slice | int, targets: slice) -> tuple[Floats, Floats]: ...
     def derived(self, name: str) -> Floats: ...
 
 
@@ -64,6 +64,10 @@ def _turning_angle(track: Path) -> Floats:
     return angle
 
 
+def _net_displacement(track: Path) -> Floats:
+    return np.hypot(*track.offsets(0, slice(None)))
+
+
 class DerivedAttribute(NamedTuple):
     """How an attribute is computed, and its unit as a template over `length` and `time`."""
 
@@ -77,4 +81,5 @@ DERIVED_ATTRIBUTES = {
     "speed": DerivedAttribute(_speed, "{length}/{time}"),
     "heading": DerivedAttribute(_heading, "rad"),
     "turning_angle": DerivedAttribute(_turning_angle, "rad"),
+    "net_displacement": DerivedAttribute(_net_displacement, "{length}"),
 }

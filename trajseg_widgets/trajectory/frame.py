@@ -41,7 +41,7 @@ class LocalFrame:
             return track.x[fixes], track.y[fixes]
         points = track.cartesian[fixes]
         origin = ground.to_cartesian(np.array(self.centre[:1]), np.array(self.centre[1:]))
-        return ground.ground_offsets(np.broadcast_to(origin, points.shape), points)
+        return ground.ground_offsets(origin, points)
 
     def unproject(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         """Points of this plane in the tracks' own coordinates."""

@@ -54,11 +54,14 @@ def week_gap_threshold(seconds: Floats) -> float:
     return max(WEEK, 50 * float(np.median(np.diff(seconds))))
 
 
-def silence_threshold(steps: Floats, median_step: float, in_seconds: bool) -> float:
-    """The longest step that counts as observed: 5 median steps, or a pause of the schedule."""
-    if not in_seconds:
+def silence_threshold(steps: Floats, median_step: float, seconds: float | None) -> float:
+    """The longest step that counts as observed: 5 median steps, or a pause of the schedule.
+
+    `seconds` is the size of the steps' unit, or None for a unit such as frames.
+    """
+    if seconds is None:
         return 5 * median_step
-    return max(5 * median_step, min(2 * _scheduled_pause(steps), LONGEST_SCHEDULED_PAUSE))
+    return max(5 * median_step, min(2 * _scheduled_pause(steps), LONGEST_SCHEDULED_PAUSE / seconds))
 
 
 def _scheduled_pause(steps: Floats) -> float:

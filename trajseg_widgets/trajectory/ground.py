@@ -62,9 +62,13 @@ def to_lonlat(points: Floats) -> tuple[Floats, Floats]:
 def ground_offsets(origins: Floats, targets: Floats) -> tuple[Floats, Floats]:
     """Metres east and north from each origin to its target, both Earth-centred.
 
-    The offset is as long as the geodesic between them, and points where that sets out.
+    The offset is as long as the geodesic between them, and points where that sets out. Either
+    side may be a single point.
     """
-    east, north = fill_in_chunks(np.empty((2, len(origins))), _offsets, origins, targets)
+    origins, targets = np.broadcast_arrays(origins, targets)
+    offsets = np.empty((2, origins.size // 3))
+    fill_in_chunks(offsets, _offsets, origins.reshape(-1, 3), targets.reshape(-1, 3))
+    east, north = offsets.reshape(2, *origins.shape[:-1])
     return east, north
 
 

@@ -15,7 +15,7 @@ from . import ground
 from .attributes import DERIVED_ATTRIBUTES, EARLIER, LATER
 from .collector import collector_paused
 from .columns import attribute_table, coordinate_column, elapsed_time, is_numeric, time_column
-from .durations import Duration, is_clock_duration, parse_duration
+from .durations import SECONDS_IN, Duration, is_clock_duration, parse_duration
 from .gaps import (
     WEEK_RULE,
     check_max_gap,
@@ -24,6 +24,7 @@ from .gaps import (
     silence_threshold,
     week_gap_threshold,
 )
+from .place import Place, check_place
 from .selection import fixes_between
 from .source_files import SOURCE_FILES
 from .summary import SKETCH_FIXES, short_list, summary_html
@@ -207,11 +208,24 @@ class Trajectory:
         crosses = self.is_geographic and np.ptp(self.x) > 180
         return np.unwrap(self.x, period=360) if crosses else self.x
 
-    def offsets(self, origins: Fixes, targets: Fixes) -> tuple[Floats, Floats]:
+    def offsets(self, origins: Fixes | int, targets: Fixes | int) -> tuple[Floats, Floats]:
         """How far east and north, on the ground, each target fix lies from its origin fix."""
         if self.is_geographic:
             return ground.ground_offsets(self.cartesian[origins], self.cartesian[targets])
         return self.x[targets] - self.x[origins], self.y[targets] - self.y[origins]
+
+    def distances_from(self, place: Place) -> Floats:
+        """The distance on the ground from a place, `(lon, lat)` or `(x, y)`, to each fix."""
+        x, y = check_place("place", place)
+        if not self.is_geographic:
+            return np.hypot(self.x - x, self.y - y)
+        if abs(x) > 360 or abs(y) > 90:
+            raise ValueError(
+                f"This track is on the Earth, and {place} is not. "
+                "Give a place in degrees, longitude first."
+            )
+        origin = ground.to_cartesian(np.array([x]), np.array([y]))
+        return np.hypot(*ground.ground_offsets(origin, self.cartesian))
 
     @property
     def steps(self) -> tuple[Floats, Floats]:
@@ -271,9 +285,12 @@ class Trajectory:
         """The longest step that is no gap: `max_gap`, or else the default for this track."""
         if self.max_gap not in (None, WEEK_RULE):
             return self.to_time_units(self.max_gap)
-        if self.time_unit != "s":
+        if self.max_gap == WEEK_RULE:
+            return week_gap_threshold(self.time) if self.time_unit == "s" else math.inf
+        if self.time_unit not in SECONDS_IN:
             return math.inf
-        return (default_gap_threshold if self.max_gap is None else week_gap_threshold)(self.time)
+        seconds = SECONDS_IN[self.time_unit]
+        return default_gap_threshold(self.time * seconds) / seconds
 
     @cached_property
     def gaps(self) -> Ints:
@@ -290,7 +307,7 @@ class Trajectory:
     def silences(self) -> Ints:
         """The fixes that start an unobserved step: a gap, or a shorter pause such as a night."""
         steps = np.diff(self.time)
-        longest = silence_threshold(steps, self.median_step, self.time_unit == "s")
+        longest = silence_threshold(steps, self.median_step, SECONDS_IN.get(self.time_unit))
         return np.union1d(self.gaps, np.flatnonzero(steps > longest + self.time_slack))
 
     def unobserved_time(self, firsts: Ints, lasts: Ints) -> Floats:

@@ -12,6 +12,7 @@ from ...checks import check_choice, check_count, check_number
 from ...trajectory import Trajectory, parse_duration
 from ...trajectory.attributes import DERIVED_ATTRIBUTES
 from ...trajectory.durations import is_clock_duration
+from ...trajectory.place import check_place
 
 
 class Kind(StrEnum):
@@ -25,6 +26,7 @@ class Kind(StrEnum):
     COUNT = "count"
     FRACTION = "fraction"
     CHOICE = "choice"
+    PLACE = "place"
 
 
 def parameter(
@@ -59,7 +61,7 @@ class ParameterField:
     @property
     def is_numeric(self) -> bool:
         """Whether a slider can set it."""
-        return self.kind not in (Kind.ATTRIBUTE, Kind.CHOICE)
+        return self.kind not in (Kind.ATTRIBUTE, Kind.CHOICE, Kind.PLACE)
 
     def unit(self, track: Trajectory | None = None, attribute: str = "") -> str:
         """The symbol of its unit in code; metres and seconds where there is no track."""
@@ -76,6 +78,8 @@ class ParameterField:
         if self.kind is Kind.CHOICE:
             check_choice(name, value, self.choices)
             return self.choices[self.choices.index(value)]
+        if self.kind is Kind.PLACE:
+            return check_place(name, value)
         if self.kind is Kind.ATTRIBUTE:
             if not isinstance(value, str):
                 raise TypeError(f"{name} must be a name such as 'speed', not {value!r}.")
