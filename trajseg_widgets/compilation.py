@@ -11,8 +11,6 @@ import numba
 from numba.core import event
 from numba.extending import register_jitable
 
-from .kernel_cache import KernelCache
-
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -33,18 +31,19 @@ def kernel(
     """
     if function is None:
         return partial(kernel, inline=inline, allocates=allocates, fastmath=fastmath)
-    compiled = numba.njit(  # type: ignore[call-overload]  # numba's stubs lack _nrt
+    compiled = numba.njit(
         function,
         nogil=True,
         error_model="numpy",
         inline="always" if inline else "never",
         fastmath=fastmath or False,
-        _nrt=allocates,
-        no_cfunc_wrapper=True,
+        **_where_known(_nrt=allocates, no_cfunc_wrapper=True),
     )
     if not inline and not numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
-        # numba raises this when it can write nowhere. Each process then compiles for itself.
-        with suppress(RuntimeError):
+        # The cache leans on numba's internals. If those change, each process compiles for itself.
+        with suppress(Exception):
+            from .kernel_cache import KernelCache
+
             compiled._cache = KernelCache(function)
     return compiled
 
@@ -54,8 +53,17 @@ def helper(function: Function, /) -> Function:
 
     It costs nothing to call, and compiles sooner than a kernel, which needs an entry from Python.
     """
-    options = {"forceinline": True, "no_cfunc_wrapper": True, "_nrt": False}
+    options = _where_known(forceinline=True, no_cfunc_wrapper=True, _nrt=False)
     return register_jitable(error_model="numpy", **options)(function)
+
+
+def _where_known(**options: bool) -> dict[str, Any]:
+    """Those of numba's undocumented options that this release of it has. They only add speed."""
+    with suppress(ImportError):
+        from numba.core.cpu import CPUTargetOptions
+
+        return {name: value for name, value in options.items() if hasattr(CPUTargetOptions, name)}
+    return {}
 
 
 COMPILING = "Compiling for this computer, which takes some seconds the first time only…"
@@ -74,7 +82,8 @@ class _CompileListener(event.Listener):
     """Hears of real compilations; loading a kernel from disk is none."""
 
     def on_start(self, compilation: event.Event) -> None:
-        if compilation.data["dispatcher"].py_func.__module__.startswith(f"{__package__}."):
+        function = getattr(compilation.data.get("dispatcher"), "py_func", None)
+        if function and function.__module__.startswith(f"{__package__}."):
             announce_compiling.get()()
 
     def on_end(self, compilation: event.Event) -> None:

@@ -1,42 +1,83 @@
-"""Compiled kernels on disk, used only while the sources that they came from are unchanged.
+"""Compiled kernels on disk, used only while they are whole and their sources are unchanged.
 
-numba looks at a kernel's own file alone. Its machine code also holds the kernels and constants that
-the file imports, so after an edit or an upgrade numba would go on running their old versions.
+numba's own cache looks at a kernel's file alone. But machine code also holds the kernels and
+constants that the file imports, so after an edit or an upgrade it would run their old versions.
+
+numba has no public way to replace its cache, so this module leans on its internals. Any failure
+here, from a renamed internal to a damaged file or a full disk, only costs a compilation.
 """
 
 import hashlib
+import pickle
 import re
+import uuid
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from numba.core.caching import FunctionCache, IndexDataCacheFile
+import numba
+from numba.core.caching import CompileResultCacheImpl, NullCache
 from numba.core.runtime import rtsys
+from numba.core.serialize import dumps
 
 RELATIVE_IMPORT = re.compile(r"^from (\.+)([\w.]*) import (\([^)]*|.*)", re.MULTILINE)
+CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
-class KernelCache(FunctionCache):
-    """numba's cache, stamped with the kernel's file and all of the package that it imports."""
+class KernelCache(NullCache):
+    """One file for each set of argument types, which starts with a checksum.
+
+    The checksum covers the machine code and the sources that it came from, so a damaged file and
+    an outdated one are both passed over, and then replaced.
+    """
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        stamp = fingerprint(Path(function.__code__.co_filename))
-        self._cache_file = IndexDataCacheFile(self._cache_path, self._impl.filename_base, stamp)
+        self._function = function
+        # Read now, while the files on disk are still those that were imported.
+        self._sources = fingerprint(Path(function.__code__.co_filename))
 
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        # numba would first import all of its compiler, which costs 0.3 s and 40 MB. Machine code
-        # needs only the runtime that manages its arrays.
-        rtsys.initialize(target_context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
+    def load_overload(self, types: Any, context: Any) -> Any:
+        with suppress(Exception):
+            stored = self._file(types, context.codegen()).read_bytes()
+            checksum, code = stored[:CHECKSUM_BYTES], stored[CHECKSUM_BYTES:]
+            if checksum == self._checksum(code):
+                # numba would first import all of its compiler, which costs 0.3 s and 40 MB.
+                # Machine code needs only the runtime that manages its arrays.
+                rtsys.initialize(context)
+                return self._format.rebuild(context, pickle.loads(code))
+        return None
 
-    def save_overload(self, sig: Any, data: Any) -> None:
-        # A full disk costs the next process a compilation, and must not cost this one its result.
-        with suppress(OSError):
-            super().save_overload(sig, data)
+    def save_overload(self, types: Any, compiled: Any) -> None:
+        with suppress(Exception):
+            if self._format.check_cachable(compiled):
+                code = dumps(self._format.reduce(compiled))
+                _replace(self._file(types, compiled.codegen), self._checksum(code) + code)
+
+    @cached_property
+    def _format(self) -> Any:
+        """How numba turns this kernel into bytes, and which folder it can write to."""
+        return CompileResultCacheImpl(self._function)
+
+    def _file(self, types: Any, codegen: Any) -> Path:
+        processor = codegen.magic_tuple()
+        variant = hashlib.sha256(repr((types, processor)).encode()).hexdigest()[:16]
+        folder = self._format.locator.get_cache_path()
+        return Path(folder, f"{self._format.filename_base}.{variant}.nbc")
+
+    def _checksum(self, code: bytes) -> bytes:
+        return hashlib.sha256(f"{numba.__version__} {self._sources}".encode() + code).digest()
+
+
+def _replace(file: Path, content: bytes) -> None:
+    """Write under another name first, so that no other process reads half a file."""
+    scratch = file.with_suffix(f".{uuid.uuid4().hex[:8]}")
+    try:
+        scratch.write_bytes(content)
+        scratch.replace(file)
+    finally:
+        scratch.unlink(missing_ok=True)
 
 
 @cache

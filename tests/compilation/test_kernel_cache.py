@@ -4,7 +4,10 @@ import sys
 
 import pytest
 
-pytestmark = pytest.mark.skipif("NUMBA_DISABLE_JIT" in os.environ, reason="nothing is compiled")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif("NUMBA_DISABLE_JIT" in os.environ, reason="nothing is compiled"),
+]
 
 KERNEL = "from trajseg_widgets.compilation import kernel\n"
 SOURCES = {
@@ -24,8 +27,8 @@ def package(tmp_path):
     return tmp_path / "demo"
 
 
-def answer_and_cache_hits(package, **environment):
-    command = [sys.executable, "-B", "-c", RUN]
+def answer_and_cache_hits(package, before="", **environment):
+    command = [sys.executable, "-B", "-c", f"{before}\n{RUN}"]
     output = subprocess.check_output(command, cwd=package.parent, env=os.environ | environment)
     return tuple(map(int, output.split()))
 
@@ -42,4 +45,46 @@ def test_kernels_run_with_nowhere_to_keep_them(package):
     (blocked := package / "__pycache__").touch()
     nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
     assert answer_and_cache_hits(package, **nowhere) == (21, 0)
-    assert not list(package.parent.rglob("*.nbi"))
+    assert not list(package.parent.rglob("*.nbc"))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda code: b"",
+        lambda code: code[: len(code) // 2],
+        lambda code: code.replace(b"ELF", b"FLE"),
+    ],
+    ids=["emptied", "cut short", "altered"],
+)
+def test_a_damaged_file_costs_one_compilation(package, damage):
+    assert answer_and_cache_hits(package) == (21, 0)
+    for file in package.rglob("*.nbc"):
+        file.write_bytes(damage(file.read_bytes()))
+    assert answer_and_cache_hits(package) == (21, 0)
+    assert answer_and_cache_hits(package) == (21, 1)
+
+
+@pytest.mark.parametrize(
+    "internal",
+    [
+        "caching.CompileResultCacheImpl",
+        "caching.CompileResultCacheImpl.rebuild",
+        "caching.CacheImpl.locator",
+        "compiler.CompileResult._rebuild",
+    ],
+)
+def test_kernels_run_when_numba_has_lost_an_internal_name(package, internal):
+    assert answer_and_cache_hits(package) == (21, 0)
+    lose = f"from numba.core import caching, compiler; del {internal}"
+    assert answer_and_cache_hits(package, lose) == (21, 0)
+
+
+def test_kernels_run_when_numba_has_lost_an_undocumented_option(package):
+    lose = (
+        "from numba.core import cpu, options; del cpu.CPUTargetOptions.__bases__[0]._nrt\n"
+        "from trajseg_widgets.compilation import helper, kernel\n"
+        "half = helper(lambda x: x / 2)\n"
+        "assert kernel(lambda x: half(x), allocates=False)(3) == 1.5"
+    )
+    assert answer_and_cache_hits(package, lose) == (21, 0)
