@@ -12,6 +12,7 @@ import ipywidgets
 
 from ..compilation import COMPILING
 from ..parallel import prepare_thread
+from .acknowledgement import acknowledge_every_message
 from .memory import release_freed_memory
 
 Result = TypeVar("Result")
@@ -38,6 +39,10 @@ def pause(seconds: float) -> None:
 
 class LockedWidget(ipywidgets.Widget):
     """A widget whose changes from the browser are never mixed up with a worker's delivery."""
+
+    def open(self) -> None:
+        acknowledge_every_message()
+        super().open()
 
     def set_state(self, sync_data: Any) -> None:
         with delivery_lock:
