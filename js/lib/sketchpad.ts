@@ -72,6 +72,7 @@ export class Sketchpad {
   private readonly future: Fix[][] = [];
   private current: Fix[] = [];
   private extent: Extent;
+  private unit: string;
   private paper!: Paper;
   private marks: Marks = {};
   private chosen = -1;
@@ -86,6 +87,7 @@ export class Sketchpad {
   ) {
     this.mostFixes = options.mostFixes ?? 500;
     this.extent = options.extent ?? [0, 100, 0, 40];
+    this.unit = options.unit ?? "m";
     this.bar = html("div", { class: "ts-row ts-bar" }, this.help, ...Object.values(this.buttons));
     root.classList.add("trajseg", "ts-fills", "ts-sketchpad");
     root.append(this.bar, this.plot);
@@ -101,9 +103,10 @@ export class Sketchpad {
     return this.current;
   }
 
-  /** Replaces the drawing, and perhaps the extent, without calling `onChange`. */
-  load(fixes: Fix[], extent = this.extent): void {
-    [this.current, this.extent, this.chosen, this.drag] = [fixes, extent, -1, null];
+  /** Replaces the drawing, and perhaps the extent and the unit, without calling `onChange`. */
+  load(fixes: Fix[], extent = this.extent, unit = this.unit): void {
+    [this.current, this.extent, this.unit] = [fixes, extent, unit];
+    [this.chosen, this.drag] = [-1, null];
     this.frame();
   }
 
@@ -279,7 +282,7 @@ export class Sketchpad {
   private draw(): void {
     const { paper, current, marks, chosen, buttons } = this;
     this.picture.replaceChildren(
-      ...drawGrid(paper, this.options.unit ?? "m"),
+      ...drawGrid(paper, this.unit),
       ...drawGuide(paper, marks.guide ?? []),
       ...drawTrack(paper, current, marks, chosen),
     );

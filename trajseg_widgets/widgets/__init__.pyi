@@ -6,6 +6,7 @@ from .files.export_panel import ExportPanel as ExportPanel
 from .link import Link as Link
 from .segment_table import SegmentTable as SegmentTable
 from .similarity import SimilarityView as SimilarityView
+from .sketchpad import Sketchpad as Sketchpad
 from .stability_diagram import StabilityDiagram as StabilityDiagram
 from .steppers.code_stepper import CodeStepper as CodeStepper
 from .steppers.hmm_stepper import HmmStepper as HmmStepper

@@ -14,7 +14,7 @@ export interface Marks {
   /** The fixes at which segments meet, with the first and the last. */
   breakpoints?: ArrayLike<number>;
   /** A CSS colour for each segment. By default two colours take turns. */
-  colours?: string[];
+  colours?: (string | undefined)[];
   /** The first and last fix of a range to light, such as the one that an algorithm is testing. */
   lit?: [number, number] | null;
   /** A track to draw against, which can't be edited. */
