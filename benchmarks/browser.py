@@ -10,7 +10,7 @@ from tests.browser.servers import chromium, jupyter_server
 from tests.conftest import SHARED
 
 from .harness import Comparison, Latency
-from .interactions import ON_ONE_TRACK, ON_SEVERAL_TRACKS, OVERVIEW, Interaction
+from .interactions import ON_A_SKETCHPAD, ON_ONE_TRACK, ON_SEVERAL_TRACKS, OVERVIEW, Interaction
 from .scaling import SIZES
 
 POWERS = {100_000: "10⁵", 1_000_000: "10⁶"}
@@ -70,6 +70,20 @@ def _overview_of_storks(notebook: Notebook) -> Iterator[Comparison]:
     )
 
 
+def _drags_on_a_sketchpad(notebook: Notebook, only: str) -> Iterator[Comparison]:
+    mouse = notebook.page.mouse
+    for each in (each for each in ON_A_SKETCHPAD if only in each.name):
+        output = notebook.show(each.stage)
+        output.locator(".ts-stepper-sentence:not(:empty)").wait_for()
+        x, y = notebook.point(output.locator("circle.ts-sketch-fix").nth(15))
+        mouse.move(x, y)
+        mouse.down()
+        mouse.move(x, y - 10)
+        yield Comparison(each.name, "the aim", each.median_time(output), 0.1, 1)
+        mouse.up()
+    notebook.check_errors()
+
+
 def measure_in_browser(largest: int, only: str) -> tuple[list[Comparison], list[Latency]]:
     """Each size gets a new page and a new kernel."""
     comparisons: list[Comparison] = []
@@ -87,6 +101,8 @@ def measure_in_browser(largest: int, only: str) -> tuple[list[Comparison], list[
                 timings.setdefault(name, {})[size] = value
             notebook.check_errors()
             notebook.close()
+        comparisons += _drags_on_a_sketchpad(notebook := Notebook(browser, server), only)
+        notebook.close()
         if only in OVERVIEW.name and STORKS.exists():
             comparisons += _overview_of_storks(notebook := Notebook(browser, server))
             notebook.close()

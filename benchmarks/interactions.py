@@ -81,6 +81,12 @@ def drag(part: str, start: float, end: float) -> Act:
     return act
 
 
+def drag_fix(output: Locator, move: int) -> None:
+    """One move of a drag on a sketchpad, whose chosen fix is being held."""
+    box = output.locator("circle.ts-chosen").bounding_box()
+    output.page.mouse.move(box["x"] + 7, box["y"] + (-14 if move % 2 else 24))
+
+
 def press(within: str, *names: str) -> Act:
     """Click these buttons by turns."""
 
@@ -202,4 +208,30 @@ ON_SEVERAL_TRACKS = [
     Interaction("Choose a new HMM metric", "keydown", NEXT_METRIC, (RANKING,), HERD, 2),
     Interaction("Choose one of m2 to m5", "keydown", NEXT_METRIC, (RANKING,), MEAN, 4),
     Interaction("Choose the area metric", "keydown", NEXT_METRIC, (RANKING,), MAXIMUM, 1),
+]
+
+# Each `stage` is a cell that shows a pad of 50 fixes and the views that follow it.
+PAD = """import ipywidgets, numpy as np, trajseg_widgets as ts
+from trajseg_widgets.widgets import MatrixView, Sketchpad, TableInspector, TrackMap
+sizes = np.repeat([1, 4, 1, 4, 1], 10)
+steps = (np.random.default_rng(0).normal(size=(2, 50)) + [[1], [0]]) * sizes
+link = (pad := Sketchpad(ts.Trajectory.from_xy(*steps.cumsum(axis=1), range(50)), {})).link
+ipywidgets.VBox([pad, TrackMap(link), {}])"""
+ON_A_SKETCHPAD = [
+    Interaction(
+        "Drag a fix of 50: the map, the matrix and the tree follow",
+        "pointermove",
+        drag_fix,
+        (MAP, CELLS, ".ts-stepper-sentence"),
+        PAD.format("ts.criteria.Disk(12)", "MatrixView(link, mode='rows', step=30)"),
+        moves=15,
+    ),
+    Interaction(
+        "Drag a fix of 50: the map and the DP table follow",
+        "pointermove",
+        drag_fix,
+        (MAP, ".ts-inspector canvas", ".ts-stepper-sentence"),
+        PAD.format("ts.segment_dbbmm", "TableInspector(link, row=30)"),
+        moves=15,
+    ),
 ]

@@ -297,5 +297,6 @@ export class Sketchpad {
     const isFull = this.current.length >= this.mostFixes;
     const help = takesKeys ? `${HELP.pointer} ${HELP.keys}` : HELP.pointer;
     this.help.textContent = isFull ? `The pad is full, with ${this.mostFixes} fixes.` : help;
+    this.help.title = help;
   }
 }

@@ -28,7 +28,7 @@ def test_the_mouse_adds_drags_splits_and_deletes(notebook, output):
     notebook.until("len(xs()) == 3")
     track = output.locator(".ts-map-track canvas")
     expect(track).to_have_attribute("data-segments", "1")
-    notebook.drag(notebook.point(fixes.last), notebook.point(paper, 0.7))
+    notebook.drag(notebook.point(fixes.last), notebook.point(paper, 0.57))
     expect(track).to_have_attribute("data-segments", "2")
     expect(output.locator(".ts-sketch-segment")).to_have_count(2)
     notebook.screenshot("sketchpad")

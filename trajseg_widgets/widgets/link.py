@@ -18,20 +18,40 @@ def fix_range_trait() -> Any:
 
 
 class Link(LockedWidget):
-    """What linked views have in common. Read, set or `observe` any of it.
+    """What linked views share: a track, its segmentation and a selection.
 
-    `selected` is the first and last fix of a range, and `current_fix` the fix last clicked.
-    Setting `segmentation` sets `track` too. While `problem` holds a text, the newest setting has
-    no result, and views grey the last good one.
+    Views that are given the same link move together. Read, set or `observe` any attribute.
+    Observers may be called on a background thread.
 
-    Colouring a dBBMM's result by "class" fits two classes to it if it has none. With
-    `fits_classes` off, only a result's own classes are shown, so all individuals can share them.
+    Args:
+        source: The segmentation or the track to start with. By default the link is empty.
+
+    Attributes:
+        track: The track on show. Setting another one clears `segmentation` and the selection.
+        segmentation: The result on show. Setting it sets `track` too.
+        selected: The first and the last fix of the selected range, or None.
+        current_fix: The fix that was last clicked, or None.
+        colour_by: "auto", "state", "segment", "outliers", "variance" or "class".
+        fits_classes: Whether colouring by "class" fits two classes to a dBBMM result that has
+            none. The explorer turns it off, so that all individuals share its classes.
+        problem: Why the newest setting has no result, or "". Views fade the last result meanwhile.
+        problem_fix: The fix at which that setting failed, or None.
+        is_drawing: Whether a `Sketchpad` draws the track. Each new track is then an edit of the
+            last one, so steppers keep their place.
+
+    Example:
+        >>> link = ts.widgets.Link(ts.datasets.teaching_track().track)
+        >>> timeline = ts.widgets.Timeline(link)
+        >>> link.observe(lambda change: print("selected", change.new), "selected")
+        >>> link.selected = (4, 7)
+        selected (4, 7)
     """
 
     track = traitlets.Instance(Trajectory, allow_none=True)
     segmentation = traitlets.Instance(Segmentation, allow_none=True)
     colour_by = traitlets.Enum(COLOUR_BY, default_value="auto")
     fits_classes = traitlets.Bool(True)
+    is_drawing = traitlets.Bool()
     selected = fix_range_trait()
     current_fix = traitlets.CInt(None, allow_none=True).tag(sync=True)
     problem = traitlets.Unicode().tag(sync=True)
@@ -64,7 +84,17 @@ class Link(LockedWidget):
         return self.colour_by if is_possible else suitable[0]
 
     def show_problem(self, error: Exception) -> None:
-        """Explain in place why the newest setting has no result."""
+        """Make the views say why the newest setting has no result, until the next one arrives.
+
+        Args:
+            error: The reason. A `NoSegmentation` also gives the place, which the map marks.
+
+        Example:
+            >>> link = ts.widgets.Link(ts.datasets.teaching_track().track)
+            >>> link.show_problem(ValueError("The radius is too small."))
+            >>> link.problem
+            'The radius is too small.'
+        """
         with self.hold_sync():
             self.problem_fix = error.furthest_fix if isinstance(error, NoSegmentation) else None
             self.problem = str(error) or type(error).__name__

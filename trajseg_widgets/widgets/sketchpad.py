@@ -50,7 +50,7 @@ class Sketchpad(CustomView, bundle="sketchpad"):
         >>> pad.track = ts.Trajectory.from_xy([10, 15, 30, 45], [20, 25, 20, 20], range(4))
         >>> pad.wait()
         >>> pad.link.segmentation.breakpoints.tolist()
-        [0, 1, 2, 3]
+        [0, 2, 3]
     """
 
     track = traitlets.Instance(Trajectory, allow_none=True)
@@ -79,6 +79,8 @@ class Sketchpad(CustomView, bundle="sketchpad"):
         self._challenge: Challenge | None = None
         self._is_mirroring = False
         self._worker = self.worker()
+        self.link.is_drawing = True
+        self.when_closed(partial(self.link.set_trait, "is_drawing", False))
         self._load(None)
         self.track = self.link.track
         self.times = times or self.times

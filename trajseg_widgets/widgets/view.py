@@ -121,6 +121,10 @@ class Linked(Owner):
         """
 
         def changed(change: Any = None) -> None:
+            # A result that brings a new track is announced right after it, so once is enough.
+            has_result = "segmentation" in names and self.link.segmentation is not None
+            if change and change.name == "track" and has_result:
+                return
             if self.active:
                 refresh()
             else:
