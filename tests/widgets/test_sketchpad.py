@@ -22,7 +22,8 @@ def test_the_link_follows_the_drawing_and_is_never_without_a_result_between():
     draw(pad, [0, 15, 30], [0, 0, 0])
     draw(pad, [0, 15, 18], [0, 0, 0])
     assert [len(result) for result in seen] == [2, 1]
-    assert link.track is pad.track and pad.track.x.tolist() == [0, 15, 18]
+    assert link.track is pad.track
+    assert pad.track.x.tolist() == [0, 15, 18]
     draw(pad, [0], [0])
     assert pad.track is link.track is link.segmentation is None
     assert len(pad._fixes) == 1
@@ -48,9 +49,11 @@ def test_a_given_track_keeps_its_times_and_units_through_an_edit():
 def test_a_drawing_without_a_segmentation_is_shown_with_the_reason():
     pad = Sketchpad(solve=MinDuration(2))
     draw(pad, [0, 1], [0, 0])
-    assert pad.link.track is pad.track and pad.link.problem
+    assert pad.link.track is pad.track
+    assert pad.link.problem
     draw(pad, [0, 1, 2], [0, 0, 0])
-    assert len(pad.link.segmentation) == 1 and not pad.link.problem
+    assert len(pad.link.segmentation) == 1
+    assert not pad.link.problem
 
 
 @pytest.mark.parametrize(
@@ -69,9 +72,11 @@ def test_bad_input_is_refused(options, cause):
 
 def test_greedy_fails_only_where_a_segmentation_exists():
     pad = Sketchpad.challenge("greedy")
-    assert not pad.is_solved and not pad.link.problem
+    assert not pad.is_solved
+    assert not pad.link.problem
     draw(pad, [0, 1, 9, 10], [0] * 4)
-    assert not pad.is_solved and pad.link.problem
+    assert not pad.is_solved
+    assert pad.link.problem
     draw(pad, np.cumsum([0, 2, 2, 2, 4, 6, 6]), [0] * 7)
     assert pad.is_solved
 
@@ -79,7 +84,8 @@ def test_greedy_fails_only_where_a_segmentation_exists():
 @pytest.mark.slow
 def test_a_zigzag_that_grows_widens_the_table():
     pad = Sketchpad.challenge("width")
-    assert not pad.is_solved and not pad.link.problem
+    assert not pad.is_solved
+    assert not pad.link.problem
     draw(pad, np.linspace(0, 100, 41), 10 + np.arange(41) % 2 * np.linspace(5, 15, 41))
     assert pad.is_solved
 
@@ -87,7 +93,8 @@ def test_a_zigzag_that_grows_widens_the_table():
 @pytest.mark.slow
 def test_m8_is_fooled_by_going_back_and_forth_but_not_by_any_long_track():
     pad = Sketchpad.challenge("m8")
-    assert not pad.is_solved and not pad.link.problem
+    assert not pad.is_solved
+    assert not pad.link.problem
     x, y = pad.track.x, pad.track.y - 3
     draw(pad, x, y + 15 * (-1) ** np.arange(20))
     assert not pad.is_solved
