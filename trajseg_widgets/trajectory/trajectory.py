@@ -65,6 +65,7 @@ class Trajectory:
     source_columns: tuple[str, ...] = ()
     source_files: tuple[str, ...] = ()
     breaks: pd.Index | None = None
+    set_aside: pd.DataFrame | None = None
     _derived: dict[str, Floats] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:

@@ -68,15 +68,17 @@ class TrackMap(BaseMap):
 
     def _offer_colourings(self) -> None:
         result = self.link.segmentation
+        offered, chosen = colourings_of(result) if result else [], self.link.colour_by
         with self.hold_sync():
-            self._colourings = [(name, name) for name in (colourings_of(result) if result else ())]
-            self._colour_by = self.link.colouring
+            self._colourings = [(name, name) for name in offered]
+            # A colouring that is still being prepared, such as by class, stays chosen meanwhile.
+            self._colour_by = chosen if chosen in offered else self.link.colouring
             self._has_home_range = isinstance(result, DbbmmSegmentation)
 
     @traitlets.observe("_colour_by")
     def _pass_on_colouring(self, change: Any) -> None:
         # Only a choice made in the browser is the user's.
-        if "_colour_by" in self._property_lock:
+        if self._property_lock.get("_colour_by") == change.new:
             self.link.colour_by = change.new
 
     @traitlets.observe("show_home_range")
