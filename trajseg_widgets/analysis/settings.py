@@ -15,6 +15,7 @@ import pandas as pd
 from .. import dbbmm, similarity
 from ..checks import check_choice, check_count
 from ..criteria import Criterion, StateGraph, segment
+from ..frozen import FrozenDict, frozen
 from ..io.atomic import atomic_write
 from ..io.read import checked_options
 from ..parallel import Progress
@@ -55,7 +56,7 @@ class Settings:
     metric: "str | Metric | None" = None
     max_gap: Duration | None = None
     method: Method | None = None
-    reading: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    reading: Mapping[str, Any] = field(default_factory=FrozenDict)
     marks: Sequence[Mark] = ()
     label_column: str | None = None
     n_clusters: int | None = None
@@ -78,7 +79,7 @@ class Settings:
         if self.n_clusters is not None:
             plain["n_clusters"] = check_count("n_clusters", self.n_clusters, 1)
         for name, value in plain.items():
-            object.__setattr__(self, name, value)
+            object.__setattr__(self, name, frozen(value))
         if not self._methods and self.metric is None:
             raise ValueError("Settings need criteria, dbbmm options or a metric.")
         if self.method is not None or len(self._methods) > 1:
@@ -180,10 +181,17 @@ def _plain_max_gap(max_gap: Duration | None) -> float | str | None:
 def _plain_reading(reading: Any) -> dict[str, Any]:
     if not isinstance(reading, Mapping):
         raise TypeError(f"reading must hold keywords of read_tracks, not be {reading!r}.")
-    plain: dict[str, Any] = {}
-    for name, value in checked_options(dict(reading)).items():
-        parts = list(value) if isinstance(value, list | tuple) else [value]
-        if not all(isinstance(part, str | int | float) for part in parts):
+    options = checked_options(dict(reading))
+    for name, value in options.items():
+        if not _is_plain(value):
             raise TypeError(f"reading holds texts, numbers and lists, but {name} is {value!r}.")
-        plain[name] = parts if isinstance(value, list | tuple) else value
-    return plain
+    return options
+
+
+def _is_plain(value: Any) -> bool:
+    """Whether JSON gives the value back as it was."""
+    if isinstance(value, Mapping):
+        return all(isinstance(key, str) and _is_plain(item) for key, item in value.items())
+    if isinstance(value, list | tuple):
+        return all(map(_is_plain, value))
+    return isinstance(value, str | int | float)
