@@ -57,6 +57,8 @@ export class QuantityField {
   private range: Quantity["slider"] = null;
   private typing = false;
   private held = false;
+  /** A number just typed without a unit. Choosing a unit next says what that number meant. */
+  private bareNumber: string | null = null;
 
   constructor(
     public quantity: Quantity,
@@ -69,16 +71,11 @@ export class QuantityField {
       spellcheck: "false",
       "aria-label": `${label}, exactly`,
       oninput: () => this.setTyping(true),
-      onblur: () => this.commit(),
       onkeydown: (event: KeyboardEvent) => this.onKey(event),
     });
     this.menu = html("select", {
       "aria-label": `${label}, unit`,
-      onchange: () => {
-        this.memory.unit = this.menu.value;
-        this.setTyping(false);
-        this.draw();
-      },
+      onchange: () => this.takeUnit(),
     });
     this.slider = html("input", {
       type: "range",
@@ -93,14 +90,22 @@ export class QuantityField {
       },
     });
     const parts = [this.slider, this.box, this.menu, this.refusal];
-    this.element = html("div", { class: "ts-quantity" }, ...parts);
+    const onfocusout = ({ relatedTarget }: FocusEvent) => {
+      if (relatedTarget === this.box || relatedTarget === this.menu) return;
+      this.commit();
+      this.bareNumber = null;
+    };
+    this.element = html("div", { class: "ts-quantity", onfocusout }, ...parts);
     this.show(quantity);
     component(this.element, this);
   }
 
   /** Shows another value, unless the user is typing one. */
   show(quantity: Quantity): void {
-    if (quantity.value !== this.quantity.value && !this.refusal.hidden) this.setTyping(false);
+    if (quantity.value !== this.quantity.value) {
+      this.bareNumber = null;
+      if (!this.refusal.hidden) this.setTyping(false);
+    }
     this.quantity = quantity;
     const symbols = quantity.units.map(([symbol]) => symbol);
     if (!symbols.some((symbol) => symbol === this.memory.unit)) this.memory.unit = quantity.unit;
@@ -154,7 +159,19 @@ export class QuantityField {
     return Math.min(high, Math.max(low, round));
   }
 
+  private takeUnit(): void {
+    this.memory.unit = this.menu.value;
+    if (!this.typing && this.bareNumber !== null) {
+      this.box.value = this.bareNumber;
+      this.typing = true;
+    }
+    this.commit();
+    this.bareNumber = null;
+    this.draw();
+  }
+
   private slide(): void {
+    this.bareNumber = null;
     this.setTyping(false);
     this.take(this.atHandle(), true);
   }
@@ -183,7 +200,8 @@ export class QuantityField {
 
   private commit(): void {
     if (!this.typing) return;
-    const entry = this.read(this.box.value.trim());
+    const text = this.box.value.trim();
+    const entry = this.read(text);
     if (typeof entry === "string") {
       this.refusal.textContent = entry;
       this.refusal.hidden = false;
@@ -192,6 +210,7 @@ export class QuantityField {
     }
     this.setTyping(false);
     this.memory.unit = entry.unit;
+    this.bareNumber = text && Number.isFinite(Number(text)) ? text : null;
     this.take(entry.value, false);
   }
 

@@ -28,6 +28,7 @@ interface State extends RequestTraits {
 }
 
 const NARROW = 700;
+const REPEATABLE = ["Undo", "Redo"];
 
 export default defineView<State>(({ model, el, signal, watch }) => {
   const requests = new Requests(model, el);
@@ -52,7 +53,9 @@ export default defineView<State>(({ model, el, signal, watch }) => {
         return html("div", { ...attributes, title: control.text }, mark, control.text);
       }
       case "button": {
-        const press = () => {
+        const press = (event?: MouseEvent) => {
+          // The first click of a double click may have put another button under the pointer.
+          if (event && event.detail > 1 && !REPEATABLE.includes(key)) return;
           ask();
           if (element.matches(".ts-slider > *")) revealDiagram();
         };
@@ -110,7 +113,7 @@ export default defineView<State>(({ model, el, signal, watch }) => {
     const refusal: Control[] = text ? [{ kind: "note", key: "problem", text, colour: null }] : [];
     // An answer to an earlier request would take back what the user has done since.
     const inUse = (field: Element) => isTypedIn(field) || requests.unanswered.length > 0;
-    patchChildren(el, [...refusal, ...model.get("_controls")].map(keyed), inUse);
+    patchChildren(el, [...model.get("_controls"), ...refusal].map(keyed), inUse);
   });
 
   if (model.get("_style") !== "toolbar") return;

@@ -13,6 +13,7 @@ import traitlets
 from ipywidgets.widgets.widget import _instances
 
 import trajseg_widgets as ts
+from tests.widgets.explorer_screen import notes
 from trajseg_widgets.analysis.settings_marks import Mark
 from trajseg_widgets.criteria import AngularRange, Disk, MinDuration, MinPoints
 from trajseg_widgets.display.state_graph import graph_colours
@@ -234,7 +235,7 @@ def test_another_model_refits_the_classes_in_the_same_step(explorer):
 def test_the_location_error_that_was_used_is_on_screen(explorer):
     explorer.tab = "dbbmm"
     note = explorer.segmentation.location_error_note
-    assert any(note in control.get("text", "") for control in explorer.controls._controls)
+    assert any(note in text for text in notes(explorer.controls))
 
 
 def test_marks_are_saved_undone_and_fitted(explorer):
@@ -266,8 +267,8 @@ def test_labels_that_cannot_be_fitted_get_a_plain_answer(explorer):
     explorer.settings = replace(explorer.settings, marks=[Mark.of_fixes("Ann", ANN, 0, 99, "rest")])
     explorer.controls.use("Fit rules")
     assert explorer.segmentation.graph == ts.suggest_rules(explorer.tracks)
-    (problem,) = (each for each in explorer.controls._controls if each["key"] == "problem")
-    assert "label" in problem["text"]
+    (problem,) = notes(explorer.controls, "problem")
+    assert "label" in problem
 
 
 def test_the_overview_follows_the_rules_and_its_clicks_choose_the_individual(explorer):
@@ -409,7 +410,7 @@ def test_a_pin_holds_its_settings_for_any_individual_and_can_be_restored(explore
         "Pin A": len(ts.segment(BEA, STOPS))
     }
     panel = explorer.panels.show("Compare")
-    assert any("30 km" in control.get("text", "") for control in panel._controls)
+    assert any("30 km" in text for text in notes(panel))
     panel.use("Restore Pin A")
     assert (explorer.tab, explorer.max_gap) == ("criteria", None)
     assert explorer.graph == ts.StateGraph.of(STOPS)

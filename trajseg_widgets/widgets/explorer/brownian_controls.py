@@ -1,44 +1,43 @@
 """The Brownian bridge tab's controls: model, penalty or count, error, criterion and classes."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ...analysis import segment_study
 from ...analysis.parameters import Slider, Tunable, parameters_of
 from ...analysis.presets import starting_clause
 from ...analysis.round_numbers import plain, round_range, significant
 from ...analysis.scales import scales_of
-from ...criteria import Criterion, MaxPoints, MinDuration, MinPoints, Or
-from ...dbbmm import DbbmmSegmentation, classify_segments
+from ...criteria import Criterion, MinDuration, MinPoints, Or
+from ...dbbmm import DbbmmSegmentation
 from ...dbbmm.tables.recurrence import MOST_BACK_POINTERS
-from ...display.palette import ramp
 from ...trajectory.units import Unit, display_unit
 from ..link import Link
-from ..quantity import quantity_payload, slider_payload
+from ..quantity import slider_payload
+from .class_controls import ClassControls
 from .diagram import Tuned
-from .fitting import Fitting, Progress
-from .form import Action, Control, button, menu, note, number, row, text_box
+from .fitting import Fitting
+from .form import Control, menu, note, number, row
 from .session import Session
 from .solving import Solvers
 
 MODELS = {
+    "auto": "Automatic: steps for classes",
     "bridges": "Bridges: how erratic",
     "steps": "Steps: how mobile",
     "thesis": "Thesis: every second fix",
 }
 PENALTIES = {
-    "auto": "Penalty 2 ln n",
+    "auto": "Automatic penalty",
     "bic": "BIC: penalty ln n",
     "aic": "AIC: penalty 2",
     "stable": "Most stable penalty",
 }
 OWN, OWN_PENALTY, FIXED_COUNT = "Your own", "Your own penalty", "A fixed number"
-CLASS_COUNTS = range(2, 7)
 # A fixed number costs a solve for each segment, so it starts no higher unless the gaps need it.
 STARTING_COUNT = 50
 # The fewest bridges that tell a variance span this many fixes under the thesis's model.
@@ -63,7 +62,8 @@ class BrownianControls:
     variances = _option("variances")
 
     def __init__(self, session: Session, solvers: Solvers, fitting: Fitting, link: Link) -> None:
-        self._session, self._solvers, self._fitting, self._link = session, solvers, fitting, link
+        self._session, self._solvers, self._link = session, solvers, link
+        self._classes = ClassControls(session, fitting, link)
 
     @property
     def penalty(self) -> float | str:
@@ -89,7 +89,12 @@ class BrownianControls:
         yield from self._count_controls()
         yield from self._error_controls()
         yield from self._criterion_controls()
-        yield from self._class_controls()
+        yield from self._classes.controls()
+
+    def messages(self) -> Iterator[Control]:
+        if self._result and isinstance(self.location_error, str) and not self._link.problem:
+            yield note("help", f"Location error: {self._result.location_error_note}.")
+        yield from self._classes.messages()
 
     def tuned(self) -> Tuned:
         solver = self._solvers.dbbmm(self._session.track, self._session.options)
@@ -103,22 +108,7 @@ class BrownianControls:
 
     def fit_classes(self, count: int | None = None, names: list[str] | None = None) -> None:
         """Find classes in all individuals at once, and keep their variances in the settings."""
-        tracks = self._session.gapped
-        settings = replace(self._session.settings, dbbmm={**self._session.options, "classes": None})
-
-        def fit(progress: Progress) -> dict[str, float]:
-            study: Any = segment_study(tracks, settings, progress=progress)
-            if not study:
-                raise ValueError(next(iter(study.failures.values())))
-            found = classify_segments(study, count, names=names).as_dict()
-            return {name: significant(variance, 4) for name, variance in found.items()}
-
-        self._fitting.start(
-            "Fitting classes",
-            lambda: (self._session.gapped, self.model, self.classes),
-            fit,
-            partial(setattr, self, "classes"),
-        )
+        self._classes.fit(count, names)
 
     @property
     def _result(self) -> DbbmmSegmentation | None:
@@ -129,11 +119,12 @@ class BrownianControls:
         return partial(setattr, self, name, value)
 
     def _use_model(self, model: str) -> None:
-        """Each model has variances of its own, so any classes are fitted again."""
+        """Each model has variances of its own, so any classes are dropped and fitted again."""
+        names = list(self.classes or ())
         with self._session.during(object()):
-            self.model = model
-            if self.classes:
-                self.fit_classes(names=list(self.classes))
+            self._session.set_options(model=model, classes=None)
+            if names:
+                self.fit_classes(names=names)
 
     def _count_controls(self) -> Iterator[Control]:
         options = {title: self._setter("penalty", name) for name, title in PENALTIES.items()}
@@ -193,8 +184,6 @@ class BrownianControls:
         unit = display_unit(track.length_unit, value)
         slider = Slider(value=value, low=0, high=high, unit=unit, symbol=track.length_unit)
         yield self._slider("location error", slider, "location_error")
-        if result and isinstance(error, str) and not self._link.problem:
-            yield note("help", f"Location error: {result.location_error_note}.")
 
     def _criterion_controls(self) -> Iterator[Control]:
         session, criterion = self._session, self.criterion
@@ -204,8 +193,7 @@ class BrownianControls:
             "None": None,
             "Minimum duration": starting_clause(MinDuration, session.track),
             "Minimum fixes": MinPoints(15),
-            # Rules may change state at any fix and bridges can't, so short pieces are let through.
-            "Any state in Criteria": Or(*states, MaxPoints(SHORT_SEGMENT)),
+            "Any state in Criteria": Or(*states),
         }
         chosen = next((title for title in offered if offered[title] == criterion), OWN)
         own = criterion if chosen == OWN else session.now.own_criterion
@@ -226,40 +214,3 @@ class BrownianControls:
 
         field = number(tunable.label, slider_payload(tunable), enter)
         return row("slider", note("label", tunable.label), field)
-
-    def _class_controls(self) -> Iterator[Control]:
-        classes: Mapping[str, float] = self.classes or {}
-        options: dict[str, Action] = {
-            "None": self._setter("classes", None),
-            "As many as fit best": self.fit_classes,
-            **{f"{count} classes": partial(self.fit_classes, count) for count in CLASS_COUNTS},
-        }
-        chosen = {0: "None", 1: "1 class"}.get(len(classes), f"{len(classes)} classes")
-        refit = button(
-            "Refit",
-            partial(self.fit_classes, names=list(classes)),
-            "Fit the variances again, to all individuals",
-            enabled=bool(classes),
-        )
-        yield row("classes", menu("Classes", options, chosen), refit)
-        track, colours = self._session.track, ramp(max(len(classes), 1))
-        symbol = f"{track.length_unit}²/{track.time_unit}"
-        for place, (name, variance) in enumerate(classes.items()):
-            yield row(
-                "class",
-                note("label", "", colours[place]),
-                text_box(f"Name of class {place + 1}", name, partial(self._rename_class, name)),
-                number(
-                    f"Variance of class {place + 1}",
-                    quantity_payload(variance, symbol),
-                    partial(self._set_class_variance, name),
-                ),
-            )
-
-    def _rename_class(self, old: str, new: str) -> None:
-        if (new := new.strip()) != old and new in self.classes:
-            raise ValueError(f"There is a class named {new!r} already.")
-        self.classes = {new if name == old else name: self.classes[name] for name in self.classes}
-
-    def _set_class_variance(self, name: str, variance: float) -> None:
-        self.classes = {**self.classes, name: variance}

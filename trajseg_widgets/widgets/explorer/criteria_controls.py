@@ -24,6 +24,7 @@ from .solving import Solvers
 
 OWN_RULES, PRESENT_RULES = "Your own rules", "Your present rules"
 MOST_OWN_RULES = 5
+FITTING = "Fitting rules"
 HOW_TO_LABEL = "To fit rules, name stretches on the timeline."
 
 
@@ -34,7 +35,6 @@ class CriteriaControls:
         self._session, self._solvers, self._fitting = session, solvers, fitting
         self._chosen: str | None = None
         self._bounds: tuple[object, Tunable] | None = None
-        self._last_fit: tuple[StateGraph, str] | None = None
 
     def controls(self) -> Iterator[Control]:
         session = self._session
@@ -53,10 +53,11 @@ class CriteriaControls:
             if len(colours) > 1 or state is None:
                 yield note("heading", state or "transitions", colours.get(state or ""))
             yield from (self._slider(tunable, tunable is chosen) for tunable in group)
+
+    def messages(self) -> Iterator[Control]:
         if not self._has_labels:
             yield note("help", HOW_TO_LABEL)
-        elif self._last_fit and self._last_fit[0] == session.graph:
-            yield note("help", self._last_fit[1])
+        yield from self._fitting.messages(FITTING)
 
     def tuned(self) -> Tuned | None:
         """The number whose name was last clicked, or whose slider was last moved."""
@@ -169,14 +170,17 @@ class CriteriaControls:
     def _fit(self, rules: StateGraph | None) -> None:
         tracks, labels = self._session.gapped, self._labels()
 
-        def take(fit: Any) -> None:
-            fitted = in_colours_of(self._session.graph, fit.rules)
-            self._last_fit = fitted, fit.describe()
-            self._replace_rules(fitted)
+        def inputs() -> object:
+            settings = self._session.settings
+            return settings.criteria, settings.marks, settings.label_column
+
+        def take(fit: Any) -> str:
+            self._replace_rules(in_colours_of(self._session.graph, fit.rules))
+            return fit.describe()
 
         self._fitting.start(
-            "Fitting rules",
-            lambda: (self._session.gapped, self._session.graph),
+            FITTING,
+            inputs,
             lambda progress: fit_rules(tracks, labels, rules, progress=progress),
             take,
         )

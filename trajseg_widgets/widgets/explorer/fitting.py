@@ -2,14 +2,25 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
+from ..logged import logged_warnings
 from ..worker import Worker, delivery_lock
 from .form import Control, button, note, row
 from .session import Session
 
 Result = TypeVar("Result")
 Progress = Callable[[int, int], None]
+Inputs = Callable[[], object]
+
+
+class _Message(NamedTuple):
+    """What a fit had to say. It is shown whenever `inputs` give what they gave then."""
+
+    style: str
+    text: str
+    inputs: Inputs
+    cause: object
 
 
 class Fitting:
@@ -17,20 +28,33 @@ class Fitting:
 
     def __init__(self, session: Session, worker: Worker, redraw: Callable[[], None]) -> None:
         self._session, self._worker, self._redraw = session, worker, redraw
+        self._tracks = session.gapped
         self._is_outdated: Callable[[], bool] = lambda: False
         self._running: object = None
-        self._activity = self._problem = ""
+        self._activity = ""
+        self._messages: dict[str, _Message] = {}
+
+    @property
+    def is_running(self) -> bool:
+        return self._running is not None
 
     def start(
         self,
         title: str,
-        inputs: Callable[[], object],
+        inputs: Inputs,
         fit: Callable[[Progress], Result],
-        take: Callable[[Result], None],
+        take: Callable[[Result], str],
     ) -> None:
-        """`take` the result of `fit`, as part of the present gesture, unless `inputs` change."""
-        before, gesture, token = inputs(), self._session.gesture, object()
-        self._is_outdated, self._running = lambda: inputs() != before, token
+        """Run `fit`, and pass its result to `take`, which returns a remark for the screen.
+
+        The result joins the present gesture in the history. The fit is dropped if the tracks or
+        its `inputs` change meanwhile, or if the user undoes or redoes anything.
+        """
+        session, token = self._session, object()
+        gesture, before = session.gesture, (inputs(), session.undos_and_redos)
+        self._is_outdated = lambda: (inputs(), session.undos_and_redos) != before
+        self._running = token
+        self._messages.pop(title, None)
         self._say(f"{title}…")
 
         def progress(done: int, total: int) -> None:
@@ -39,38 +63,56 @@ class Fitting:
                     raise CancelledError
                 self._say(f"{title}… {done / max(total, 1):.0%}")
 
-        def finish(result: Result) -> None:
+        def job() -> tuple[Result, list[str]]:
+            with logged_warnings() as warnings:
+                return fit(progress), warnings
+
+        def finish(outcome: tuple[Result, list[str]]) -> None:
             if self._running is token:
-                self.stop()
-                with self._session.during(gesture):
-                    take(result)
+                result, warnings = outcome
+                self._running, self._activity = None, ""
+                with session.during(gesture):
+                    remark = take(result)
+                unsaid = [each for each in warnings if each not in remark]
+                end("help", " ".join([remark, *unsaid]).strip(), inputs)
 
         def fail(error: Exception) -> None:
             if self._running is token:
-                self._running = None
-                self._say("", str(error) or type(error).__name__)
+                end("problem", str(error) or type(error).__name__, lambda: session.settings)
 
-        self._worker.submit(lambda: fit(progress), finish, fail)
+        def end(style: str, text: str, depends_on: Inputs) -> None:
+            self._messages[title] = _Message(style, text, depends_on, depends_on())
+            self.stop()
+
+        self._worker.submit(job, finish, fail)
 
     def stop(self) -> None:
-        self._running = None
-        self._say("")
+        self._running, self._activity = None, ""
+        self._redraw()
 
     def wait(self) -> None:
         self._worker.wait()
 
     def drop_if_outdated(self) -> None:
-        if self._is_outdated():
-            self._is_outdated, self._running = lambda: False, None
-            self._activity = self._problem = ""
+        has_new_tracks = self._tracks is not self._session.gapped
+        if has_new_tracks:
+            self._tracks, self._messages = self._session.gapped, {}
+        if has_new_tracks or self._is_outdated():
+            self._running, self._activity = None, ""
 
-    def controls(self) -> Iterator[Control]:
-        if self._activity:
-            yield row("progress", note("help", self._activity), button("Stop", self.stop))
-        if self._problem:
-            yield note("problem", self._problem)
+    def progress(self) -> Control | None:
+        """The running fit's progress, with a button to stop it."""
+        if not self.is_running:
+            return None
+        return row("progress", note("help", self._activity), button("Stop", self.stop))
 
-    def _say(self, activity: str, problem: str = "") -> None:
-        if (activity, problem) != (self._activity, self._problem):
-            self._activity, self._problem = activity, problem
+    def messages(self, title: str) -> Iterator[Control]:
+        """What the last fit with this title said, for as long as that is true."""
+        message = self._messages.get(title)
+        if message and message.text and message.inputs() == message.cause:
+            yield note(message.style, message.text)
+
+    def _say(self, activity: str) -> None:
+        if activity != self._activity:
+            self._activity = activity
             self._redraw()

@@ -59,6 +59,7 @@ class Session:
         """The keywords overrule `settings`, and what neither gives is chosen to suit the tracks."""
         self.show: Callable[[], None] = lambda: None
         self.gesture: Hashable = None
+        self.undos_and_redos = 0
         given = settings or Settings(metric=_default_metric(tracks))
         max_gap = given.max_gap if max_gap is None else max_gap
         self.gapped = _with_gap(tracks, max_gap)
@@ -161,11 +162,13 @@ class Session:
     def undo(self) -> None:
         with delivery_lock:
             if self.history.earlier:
+                self.undos_and_redos += 1
                 self._move(self.history.undo, self.history.earlier[-1])
 
     def redo(self) -> None:
         with delivery_lock:
             if self.history.later:
+                self.undos_and_redos += 1
                 self._move(self.history.redo, self.history.later[-1])
 
     @contextmanager

@@ -11,6 +11,7 @@ from ...display.marks import disks_of, outliers_of
 from ...segmentation import Segmentation
 from ...trajectory import Trajectory
 from ..link import Link
+from ..logged import logged_warnings
 from ..memory import release_freed_memory
 from ..worker import Worker, delivery_lock
 
@@ -62,6 +63,7 @@ class Solving:
         self._asked: object = None
         self._subject: object = None
         self._error: Exception | None = None
+        self.warnings: list[str] = []
 
     def update(self, track: Trajectory, settings: Settings) -> None:
         link = self._link
@@ -70,12 +72,11 @@ class Solving:
             self.solvers.clear()
             self._subject, self._asked, self._error = (track, settings.method), None, None
             link.track, link.segmentation, link.problem = track, None, ""
+            self.warnings = []
             release_freed_memory()  # The next method's tables would come on top of the last's.
         if segmenting_part(settings) != self._asked:
             self._asked = segmenting_part(settings)
-            self.worker.submit(
-                lambda: _ready_to_draw(self.solvers.solve(settings, track)), self._show, self._fail
-            )
+            self.worker.submit(partial(self._solve, settings, track), self._show, self._fail)
 
     def outcome(self) -> Segmentation:
         """The result of the present settings, waited for. Without one, its error is raised."""
@@ -90,18 +91,20 @@ class Solving:
             return "No result for this setting"
         return "" if self._link.segmentation is None else self._link.segmentation.describe()
 
-    def _show(self, result: Segmentation) -> None:
-        self._error, self._link.segmentation = None, result
+    def _solve(self, settings: Settings, track: Trajectory) -> tuple[Segmentation, list[str]]:
+        with logged_warnings() as warnings:
+            result = self.solvers.solve(settings, track)
+        # Work out the map's marks while still in the background. The result keeps them.
+        disks_of(result)
+        outliers_of(result)
+        return result, warnings
+
+    def _show(self, outcome: tuple[Segmentation, list[str]]) -> None:
+        self._error = None
+        self._link.segmentation, self.warnings = outcome
         self._solved()
 
     def _fail(self, error: Exception) -> None:
-        self._error = error
+        self._error, self.warnings = error, []
         self._link.show_problem(error)
         self._solved()
-
-
-def _ready_to_draw(result: Segmentation) -> Segmentation:
-    """Work out the marks while still in the background; the result keeps them."""
-    disks_of(result)
-    outliers_of(result)
-    return result

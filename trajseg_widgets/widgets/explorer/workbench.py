@@ -20,13 +20,15 @@ from .brownian_controls import BrownianControls
 from .criteria_controls import CriteriaControls
 from .diagram import DiagramFeed
 from .fitting import Fitting
-from .form import Control, Form, note
+from .form import Control, Form, note, row
 from .overview import OverviewFeed
 from .panels import Maker, Panels, set_visible
 from .pins import Pins
 from .session import Session
 from .solving import Solving
 from .toolbar import panels_on_offer, toolbar_controls
+
+LAYOUTS = {None: "map", titles.OVERVIEW: "overview", titles.GRAPH: "graph"}
 
 
 class Workbench(Linked, ipywidgets.Box):
@@ -62,7 +64,9 @@ class Workbench(Linked, ipywidgets.Box):
         self.toolbar = Form(link, session, "toolbar", self._toolbar_controls)
         self.controls = Form(link, session, "controls", self._method_controls)
         side = ipywidgets.Box([self.controls, self.stability]).add_class("ts-side")
-        self.children = [self.toolbar, self.map, self.timeline, side, self.panels, activity]
+        self._reason = Form(link, session, "reason", self._reason_for_no_result)
+        views = [self.map, self.timeline, side, self.panels]
+        self.children = [self.toolbar, *views, self._reason, activity]
         self._dom_classes = ["trajseg", "ts-explorer", "mathjax_ignore"]
 
         session.show = self._show
@@ -171,11 +175,11 @@ class Workbench(Linked, ipywidgets.Box):
         if is_similarity:
             layout = "panel-alone" if panel else "similarity"
         else:
-            layout = {None: "map", titles.OVERVIEW: "overview"}.get(panel, "panel")
+            layout = LAYOUTS.get(panel, "panel")
         kept = [name for name in self._dom_classes if not name.startswith("ts-layout-")]
         self._dom_classes = [*kept, f"ts-layout-{layout}"]
         for view in (self.map, self.timeline):
-            set_visible(view, layout in ("map", "panel"))
+            set_visible(view, layout in ("map", "panel", "graph"))
         if is_similarity or self._similarity is not None:
             set_visible(self.similarity, layout == "similarity")
 
@@ -211,8 +215,11 @@ class Workbench(Linked, ipywidgets.Box):
     def _redraw(self, change: Any = None) -> None:
         """Describe the controls anew. Results and selections bear on them too."""
         self.timeline.compared = self.pins.results
-        self.toolbar.redraw()
-        self.controls.redraw()
+        has_classes = self._fitting.is_running or len(self.brownian.classes or ()) > 1
+        if self.link.colour_by == "class" and not has_classes:
+            self.link.colour_by = "auto"  # Choosing "class" again will then fit them again.
+        for form in (self.toolbar, self.controls, self._reason):
+            form.redraw()
         if self.panels.chosen in (titles.COMPARE, titles.CODE, titles.EXPORT):
             self.panels.made[self.panels.chosen].redraw()
 
@@ -225,9 +232,16 @@ class Workbench(Linked, ipywidgets.Box):
         return toolbar_controls(self.session, self.panels, self.pins, can_pin)
 
     def _method_controls(self) -> Iterator[Control]:
-        yield note("summary", self._solving.summary)
-        yield from self._fitting.controls()
+        """Messages come last, so that no control moves when one of them appears or goes."""
+        yield self._fitting.progress() or note("summary", self._solving.summary)
         yield from self._method.controls()
+        warnings = (note("warning", text) for text in self._solving.warnings)
+        yield row("messages", *self._method.messages(), *warnings)
+
+    def _reason_for_no_result(self) -> Iterator[Control]:
+        """Beside a panel, the map is too small to hold the reason."""
+        if self.link.problem:
+            yield note("problem", self.link.problem)
 
 
 class _EditorsShare:
