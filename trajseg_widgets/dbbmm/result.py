@@ -44,6 +44,11 @@ class DbbmmSegmentation(Segmentation):
         return self.solver.classes
 
     @property
+    def stop_state(self) -> str | None:
+        """The behaviour class of least variance, if the track was cut into classes."""
+        return min(self.classes, key=self.classes.__getitem__) if self.classes else None
+
+    @property
     def location_error(self) -> float | Floats:
         """The standard deviation an axis that was used: one number, or one a fix."""
         return self.solver.location_error
