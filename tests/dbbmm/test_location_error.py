@@ -87,7 +87,7 @@ def test_a_large_error_is_found_where_short_and_long_steps_both_show_it():
 
 @pytest.mark.parametrize(("recorded", "used"), [(10, 10), (70, 5)])
 def test_a_recorded_accuracy_that_the_steps_rule_out_is_scaled_down(recorded, used):
-    result = segment_dbbmm(seen("even", 0.0, 5).with_attributes(horizontal_accuracy=recorded))
+    result = segment_dbbmm(seen("even", 0.0, 5).with_attributes(horizontal_error=recorded))
     assert result.location_error == pytest.approx(used, rel=0.1)
     assert ("scaled down" in result.location_error_note) == (used < recorded)
 
@@ -113,7 +113,6 @@ def test_the_filter_gives_the_likelihood_of_the_steps_covariance_matrix():
     [
         ("eobs:horizontal-accuracy-estimate", [4.0, 9.0, 9.0, np.nan], [4, 9, 9, 9]),
         ("eobs.horizontal.accuracy.estimate", [4.0, 9.0, 9.0, 0.0], [4, 9, 9, 9]),
-        ("argos:error-radius", [300, 900, 40, 40], [300, 900, 40, 40]),
         ("argos:lc", ["3", "2", "1", "b"], [250, 500, 1500, 10_000]),
         ("argos_lc", [3.0, 2.0, 1.0, 0.0], [250, 500, 1500, 5000]),
     ],

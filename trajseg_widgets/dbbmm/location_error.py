@@ -1,32 +1,18 @@
 """Which location error a solver uses: the one given, a recorded accuracy, or an estimate."""
 
 import math
-import re
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from ..arrays import Floats
 from ..trajectory import Trajectory
+from ..trajectory.recorded_error import RecordedError, recorded_error, relative_error
 from ..trajectory.units import format_quantity
 from .bridges import location_errors
 from .error_estimate import estimate_error_scale
 from .options import DbbmmOptions
 
-# Columns by their letters alone, the most telling first. These are in metres ...
-ACCURACY_COLUMNS = (
-    "eobshorizontalaccuracyestimate",
-    "argoserrorradius",
-    "locationerrornumerical",
-    "horizontalaccuracy",
-)
-ARGOS_CLASS_COLUMNS = ("argoslc", "argoslocationclass", "locationclass", "lc")
-# ... and these tell only how the errors compare.
-DILUTION_COLUMNS = ("gpshdop", "hdop", "gpsdop", "dop", "gpspdop", "pdop")
-
-# Argos states the first three. It gives none for the rest, so those are round, cautious figures.
-ARGOS_METRES = {"3": 250, "2": 500, "1": 1_500, "0": 5_000, "A": 5_000, "B": 10_000, "Z": 50_000}
 # Recorded errors that alone would make steps this many times as long as they are must be wrong.
 OVERSTATED = 3.0
 
@@ -47,15 +33,12 @@ def choose_location_error(track: Trajectory, options: DbbmmOptions) -> ChosenErr
         return _chosen(track, value, origin)
     if options.model == "thesis":
         return _chosen(track, 0.0, "as the thesis assumes")
-    if track.length_unit == "m":
-        if found := _recorded(track, ACCURACY_COLUMNS):
-            return _within_steps(track, found[1], f"from the column {found[0]!r}")
-        if found := _recorded(track, ARGOS_CLASS_COLUMNS, ARGOS_METRES):
-            return _within_steps(track, found[1], f"from the Argos classes in {found[0]!r}")
-    if found := _recorded(track, DILUTION_COLUMNS):
-        relative = found[1] / np.median(found[1])
+    if track.length_unit == "m" and (found := recorded_error(track.attributes)):
+        return _within_steps(track, found.values, _origin(found))
+    if found := relative_error(track.attributes):
+        relative = found.values / np.median(found.values)
         if 0 < (scale := estimate_error_scale(track, relative)) < math.inf:
-            return _chosen(track, scale * relative, f"from {found[0]!r}, scaled to the track")
+            return _chosen(track, scale * relative, f"{_origin(found)}, scaled to the track")
     scale = estimate_error_scale(track, np.broadcast_to(1.0, len(track)))
     if math.isinf(scale):
         return _chosen(track, 0.0, "as the scatter is too wide to tell from movement")
@@ -73,20 +56,9 @@ def _within_steps(track: Trajectory, errors: Floats, origin: str) -> ChosenError
     return _chosen(track, errors, origin)
 
 
-def _recorded(
-    track: Trajectory, names: tuple[str, ...], codes: dict[str, int] | None = None
-) -> tuple[str, Floats] | None:
-    """The first such column with a value for most fixes. The other fixes count as poor ones."""
-    by_letters = {re.sub("[^a-z]", "", str(name).lower()): name for name in track.attributes}
-    for name in (by_letters[letters] for letters in names if letters in by_letters):
-        column = track.attributes[name]
-        if codes is not None:
-            column = column.astype(str).str.upper().str.strip().str.removesuffix(".0").map(codes)
-        values = pd.to_numeric(column, errors="coerce").to_numpy(np.float64, na_value=np.nan)
-        is_known = np.isfinite(values) & (values > 0)
-        if is_known.mean() >= 0.5:
-            return name, np.where(is_known, values, np.quantile(values[is_known], 0.9))
-    return None
+def _origin(found: RecordedError) -> str:
+    names = " and ".join(map(repr, found.columns))
+    return f"from the column{'s' * (len(found.columns) > 1)} {names}"
 
 
 def _chosen(track: Trajectory, value: float | Floats, origin: str) -> ChosenError:
