@@ -18,7 +18,7 @@ from .formats.load import Loaded
 from .meanings import Reading, interpret
 from .numbers import with_numbers_read
 from .options import ReadOptions
-from .outcome import require_sound_tracks
+from .outcome import NamesFound, require_sound_tracks
 from .questions import listing
 from .raw_table import FILE, factorized
 from .screening import KEPT, REASONS, screen_rows
@@ -29,7 +29,15 @@ PAUSE_IN_STEPS = 5
 
 def tracks_of(loaded: Loaded, given: ReadOptions) -> Tracks:
     """Give the columns their meaning, screen the rows, check the outcome and build the tracks."""
-    reading = interpret(loaded.tables, given)
+    try:
+        return _assembled(loaded, interpret(loaded.tables, given), given)
+    except NamesFound as found:
+        reading = interpret(loaded.tables, given | {"id": found.column})
+        reading.assumed["id"] = f"The values of {found.column!r} were taken as the individuals"
+        return _assembled(loaded, reading, given)
+
+
+def _assembled(loaded: Loaded, reading: Reading, given: ReadOptions) -> Tracks:
     screening = screen_rows(reading)
     report = _report(reading, screening.reasons, loaded)
     if report.kept == 0:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
 
-from ..trajectory import DERIVED_ATTRIBUTES
+from ..trajectory.unit_names import UNIT_SYMBOLS
 from .questions import ReaderQuestion
 
 
@@ -32,9 +32,9 @@ RECORDING = "track_seg_id"  # GDAL's name for the number of a GPX trkseg.
 
 FRAME = _keys("frame frameid framenumber frameno frameindex")
 MOMENT = _keys("timestamp datetime dateandtime acquisitiontime fixtime gpstime")
-DATE = _keys("date fixdate gpsdate acquisitiondate")
+DATE = _keys("date eventdate fixdate gpsdate acquisitiondate")
 CLOCK = _keys("time fixtime gpstime acquisitiontime timeofday hour")
-PLAIN_TIME = _keys("time t")
+PLAIN_TIME = _keys("time t positiont")
 TIME = (*MOMENT, *PLAIN_TIME, *DATE, *FRAME)
 DATE_PARTS = (("year",), ("month",), ("day",))
 CLOCK_PARTS = (
@@ -48,6 +48,7 @@ INDIVIDUAL = (
     *MOVEBANK_INDIVIDUAL,
     *_keys(
         "individual individualname individualid animal animalname animalid"
+        " organismid organismname deployid"
         " bird birdid name trackid trajectoryid trajid id objectid personid pedestrianid"
         " vehicleid vesselid mmsi userid user subject subjectid band ring ringid devicename"
         " deviceid collar collarid idcollar taglocalidentifier tagident tagid tag ptt"
@@ -56,31 +57,15 @@ INDIVIDUAL = (
 SENSOR = _keys("sensortype sensortypeid")
 MOVEBANK_LABELS = (*SENSOR, *_keys("studyname individualtaxoncanonicalname"))
 VISIBLE = _keys("visible")
-MARKED_OUTLIER = _keys("manuallymarkedoutlier algorithmmarkedoutlier importmarkedoutlier")
+MARKED_OUTLIER = _keys(
+    "manuallymarkedoutlier algorithmmarkedoutlier importmarkedoutlier outliermarked"
+)
 MARKED_VALID = _keys("manuallymarkedvalid")
-ARGOS_CLASS = _keys("argoslc lc argosclass locationclass locclass locationquality locquality")
 
 KNOWN = frozenset((*POSITION, *TIME, *INDIVIDUAL, *SENSOR, *VISIBLE))
-
-METRES_IN = {"m": 1, "km": 1e3, "cm": 0.01, "mm": 1e-3, "ft": 0.3048, "yd": 0.9144, "mi": 1609.344}
-UNIT_SYMBOLS = {
-    word + plural: symbol
-    for symbol, words in {
-        "m": "metre meter",
-        "km": "kilometre kilometer",
-        "ft": "foot feet",
-        "yd": "yard",
-        "mi": "mile",
-        "px": "pixel",
-        "ms": "msec millisecond",
-        "s": "sec second",
-        "min": "min minute",
-        "h": "hr hour",
-        "d": "day",
-    }.items()
-    for word in words.split()
-    for plural in ("", "s")
-}
+YES = _keys("true t yes 1 wahr vrai verdadero")
+NO = _keys("false f no 0 falsch faux falso")
+SHAPEFILE_NAME_LENGTH = 10
 
 # Words in another script than the Latin one could mean anything. A lone Δ or µ is a symbol.
 UNREAD_SCRIPT = re.compile(r"[^\W\d_\x00-\u024f\u1e00-\u1eff]{2}")
@@ -105,7 +90,16 @@ def key(name: object) -> str:
     """Reduce a name to what identifies it: "Date & Time [GMT]" gives "datetime"."""
     bare = _BRACKETED.sub("", _folded(name))
     letters = re.sub(r"[\W_]", "", _UTC_MARK.sub("", bare))
+    if len(str(name)) == SHAPEFILE_NAME_LENGTH and len(letters) > SHAPEFILE_NAME_LENGTH - 3:
+        return _uncut(letters)
     return letters or ("timestamp" if _UTC_MARK.search(bare) else "")
+
+
+def _uncut(letters: str) -> str:
+    """The known name that a shapefile would cut to these letters, as it does to "sensor_typ"."""
+    known = (*KNOWN, *MARKED_OUTLIER, *MARKED_VALID)
+    whole = sorted((name for name in known if name.startswith(letters)), key=len)
+    return whole[0] if whole and all(name.startswith(whole[0]) for name in whole) else letters
 
 
 def words(name: object) -> list[str]:
@@ -121,6 +115,11 @@ def remarks(name: object) -> list[str]:
 def unknown_time_words(name: object) -> list[str]:
     """The words in the name of a time that aren't understood, and so may change its meaning."""
     return [word for word in words(name) if not _TIME_WORDS.fullmatch(word)]
+
+
+def says_id(name: object) -> bool:
+    """Whether a name ends in ID, as "cougar_id", "wolfID" and "AID" do."""
+    return words(name)[-1:] == ["id"] or str(name).endswith("ID")
 
 
 def may_be_zone(name: object) -> bool:
@@ -148,7 +147,7 @@ def unit_in(name: object, known: Container[str] = ()) -> str | None:
 
 def are_ours(names: Sequence[str]) -> bool:
     """Whether these are the columns of a table of fixes that this package made."""
-    return {"time", *DERIVED_ATTRIBUTES} <= set(names)
+    return {"time", "step_length", "step_duration", "speed", "turning_angle"} <= set(names)
 
 
 def start_with_our_names(names: Sequence[str]) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Bools, Floats
+from ..trajectory.unit_names import METRES_IN
 from . import columns
 from .numbers import mostly
 from .questions import ReaderQuestion
@@ -71,7 +72,7 @@ def _require_plain_degrees(
         problem = f"In {east or names[0]!r}, O may be east or west. If it is west, change it to W."
         raise ReaderQuestion(problem, "crs", {"EPSG:4326": "it is east"})
     for name in names:
-        if not says_degrees(remark := columns.unit_in(name, ["rad", *columns.METRES_IN]) or ""):
+        if not says_degrees(remark := columns.unit_in(name, ["rad", *METRES_IN]) or ""):
             problem = f"In {name!r}, {remark!r} is not known to mean decimal degrees of WGS84."
             raise ReaderQuestion(problem, "crs", DEGREES_OR_PLANE)
     for name in frame.columns:

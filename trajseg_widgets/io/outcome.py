@@ -2,12 +2,12 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from ..arrays import Bools, Ints
 from . import columns
 from .individuals import Individuals
 from .meanings import Reading
+from .name_blocks import Points, find_name_blocks, may_be_names
 from .questions import ReaderQuestion, listing
 from .raw_table import FILE, factorized, paired
 from .screening import REPEATED, Screening
@@ -15,12 +15,17 @@ from .screening import REPEATED, Screening
 RUNS_EXAMINED, RUN_LENGTH = 5, 1000
 FEWEST_LEAPS = 10
 
-Points = NDArray[np.complex128]
+
+class NamesFound(Exception):
+    """A column of IDs has blocks of rows that are no one track, so it names the individuals."""
+
+    def __init__(self, column: str) -> None:
+        self.column = column
 
 
 def require_sound_tracks(reading: Reading, screening: Screening) -> None:
     """Ask if a track seems to mix several individuals or tags, or loses many rows as repeats."""
-    frame, individuals, positions, times, options, _ = reading
+    _, individuals, positions, times, options, _ = reading
     rows = screening.in_order
     points, owners = positions.x[rows] + 1j * positions.y[rows], individuals.codes[rows]
     as_it_is = {individuals.as_argument: "keep them together"}
@@ -31,16 +36,7 @@ def require_sound_tracks(reading: Reading, screening: Screening) -> None:
         raise ReaderQuestion(problem, "id", answers | {individuals.as_argument: "a track for each"})
 
     if "id" not in options:
-        used = {*individuals.columns, *positions.columns, *times.columns}
-        others = frame[[name for name in frame.columns if name not in used]]
-        splitters = _interleaved_tags(others, screening.fixes, individuals) or _shortening_columns(
-            others, rows, points, owners, has_names=bool(individuals.columns)
-        )
-        if splitters:
-            names = listing(map(repr, splitters), "or")
-            problem = f"A track goes to and fro between the values of {names}."
-            answers = {individuals.split_by(name): "a track for each" for name in splitters}
-            raise ReaderQuestion(problem, "id", answers | as_it_is)
+        _require_unmixed(reading, screening, points)
 
     elsewhere = (screening.reasons[rows[1:]] == REPEATED) & (points[1:] != points[:-1])
     if elsewhere.sum() > len(rows) / 3 and not options.get("drop_repeats"):
@@ -56,6 +52,32 @@ def require_sound_tracks(reading: Reading, screening: Screening) -> None:
         raise ReaderQuestion(problem, "id", as_it_is)
 
 
+def _require_unmixed(reading: Reading, screening: Screening, points: Points) -> None:
+    """Ask about the columns that would split a track into the tracks of several individuals."""
+    frame, individuals, positions, times, *_ = reading
+    rows, owners = screening.in_order, individuals.codes[screening.in_order]
+    used = {*individuals.columns, *positions.columns, *times.columns}
+    others = frame[[name for name in frame.columns if name not in used]]
+    has_names = individuals.columns not in ((), (FILE,))
+
+    def question(problem: str, meanings: dict[str, str]) -> ReaderQuestion:
+        answers = {individuals.split_by(name): meaning for name, meaning in meanings.items()}
+        answers[individuals.as_argument] = "keep them together"
+        names = listing(map(repr, meanings), "or")
+        return ReaderQuestion(problem.format(names), "id", answers)
+
+    if blocks := list(find_name_blocks(others, rows, owners, points, has_names)):
+        certain = [name for name, _, are_apart in blocks if are_apart and columns.says_id(name)]
+        if len(certain) == 1 and not has_names:
+            raise NamesFound(certain[0])
+        meanings = {each.column: f"{each.count:,} individuals" for each in blocks}
+        raise question("The rows come in blocks by {}, which may name the individuals.", meanings)
+    splitters = _interleaved_tags(others, screening.fixes, individuals, has_names)
+    if splitters := splitters or _shortening_columns(others, rows, points, owners, has_names):
+        meanings = dict.fromkeys(splitters, "a track for each")
+        raise question("A track goes to and fro between the values of {}.", meanings)
+
+
 def _may_be_days(individuals: Individuals, times: pd.Series, fixes: Ints) -> bool:
     """Whether a column "Tag", which in German is the day, changes about as often as the date."""
     if [*map(columns.key, individuals.columns)] != ["tag"] or times.dtype.kind != "M":
@@ -65,12 +87,17 @@ def _may_be_days(individuals: Individuals, times: pd.Series, fixes: Ints) -> boo
     return bool(turns > 1 and abs(turns - moments.dt.floor("D").nunique()) <= 1)
 
 
-def _interleaved_tags(frame: pd.DataFrame, fixes: Ints, individuals: Individuals) -> list[str]:
+def _interleaved_tags(
+    frame: pd.DataFrame, fixes: Ints, individuals: Individuals, has_names: bool
+) -> list[str]:
     """The columns of names or tags whose values take turns in a track. A new collar doesn't."""
     owners = individuals.codes[fixes]
     is_first = _differs(owners)
     found = []
-    for name in columns.recognised(frame, (*columns.INDIVIDUAL, columns.key(FILE))):
+    names = columns.recognised(frame, (*columns.INDIVIDUAL, columns.key(FILE)))
+    if not has_names:
+        names += [name for name in frame if columns.says_id(name) and may_be_names(frame[name])]
+    for name in dict.fromkeys(names):
         codes = factorized(frame[name])[0][fixes]
         changes = np.flatnonzero(_differs(codes) | is_first)
         turns = pd.DataFrame({"owner": owners[changes], "tag": codes[changes]})
@@ -97,7 +124,8 @@ def _shortening_columns(
         # Within a named individual, a column that seldom changes marks periods, such as bursts.
         is_suspect = not has_names or np.count_nonzero(np.diff(codes)) > len(codes) / 4
         has_few_values = len(pd.unique(groups)) <= len(groups) / 3
-        if is_suspect and has_few_values and _path_length(points, groups) < whole / 3:
+        is_suspect = is_suspect and has_few_values and may_be_names(column)
+        if is_suspect and _path_length(points, groups) < whole / 3:
             found.append(str(name))
     return found
 

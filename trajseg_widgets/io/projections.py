@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints
+from ..trajectory.unit_names import METRES_IN, UNIT_SYMBOLS
 from . import columns
-from .columns import METRES_IN
 from .degrees import DEGREES_OR_PLANE, mostly_degrees, says_degrees
 from .numbers import mostly
 from .options import ReadOptions
@@ -37,7 +37,7 @@ def length_unit(names: Sequence[str], options: ReadOptions) -> str | None:
 
 
 def _names_projection(remark: str) -> bool:
-    units = {columns.UNIT_SYMBOLS.get(word, word) for word in columns.words(remark)}
+    units = {UNIT_SYMBOLS.get(word, word) for word in columns.words(remark)}
     return bool(re.search(r"utm|epsg|nad\d|etrs", remark)) and units & METRES_IN.keys() <= {"m"}
 
 

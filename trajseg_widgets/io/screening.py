@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Bools, Ints
+from ..trajectory.recorded_error import argos_classes
 from . import columns
+from .columns import NO, YES
 from .individuals import Individuals
 from .meanings import Reading
 from .questions import ReaderQuestion
@@ -32,8 +34,6 @@ REASONS = (
 REPEATED = REASONS.index("repeated time")
 GPS = re.compile(r".*(gps|gnss).*|653")  # 653 is Movebank's number for it.
 TOTALS = ("total", "totals", "grand total", "sum", "mean", "average")
-YES = ("true", "t", "yes", "1", "wahr", "vrai", "verdadero")
-NO = ("false", "f", "no", "0", "falsch", "faux", "falso")
 
 
 class Screening(NamedTuple):
@@ -54,6 +54,7 @@ def screen_rows(reading: Reading) -> Screening:
     if empty.any():
         empty[empty] = frame[empty].drop(columns=FILE, errors="ignore").isna().all(axis="columns")
     is_doubted = ~_says(frame, columns.MARKED_VALID, YES) & (not options.get("keep_outliers"))
+    classes = argos_classes(frame)
     faults = [
         empty,
         _totals(individuals),
@@ -64,7 +65,7 @@ def screen_rows(reading: Reading) -> Screening:
         times.values.isna().to_numpy(),
         individuals.codes < 0,
         _flagged(frame) & is_doubted,
-        _says(frame, columns.ARGOS_CLASS, ["z"]) & is_doubted,
+        is_doubted & (classes is not None and (classes == "Z").to_numpy()),
     ]
     reasons = np.full(len(frame), KEPT)
     for place, fault in reversed(list(enumerate(faults))):

@@ -80,12 +80,17 @@ def _may_tell_of_zone(text: str) -> bool:
 
 
 def _is_name_open(name: str, is_chosen: bool) -> bool:
-    """Any unknown word is a doubt. In a chosen name, only one like "local", SGT or a city is."""
+    """Whether a name has a word that may tell of a zone.
+
+    Any unknown word may, as in "Kenya time". If the user chose the name, or if it only says which
+    date this is, as "TelemDate" does, then only a word like "local", SGT or a city is a doubt.
+    """
     if _may_tell_of_zone(name) or re.search(r"[-+]\d\d?:\d\d", name):
         return True
+    is_trusted = is_chosen or columns.key(name).endswith(("date", "datetime", "timestamp"))
     return any(
-        not is_chosen
-        or re.search("lo[ck]al|^orts|^.{1,3}[tz]$|^msk|^wib", word)
+        not is_trusted
+        or re.search("lo[ck]al|^orts|^.{1,3}[tz]$|^msk|^wib|^beijing|^solar", word)
         or word in _cities()
         for word in columns.unknown_time_words(name)
     )
