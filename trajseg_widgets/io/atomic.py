@@ -20,7 +20,7 @@ def require_no_source(path: str | os.PathLike[str], unless_ours: bool = False) -
     target = Path(path).expanduser().resolve()
     if not target.exists() or (unless_ours and _last_written.get(target) == version(target)):
         return
-    if any(os.path.exists(source) and target.samefile(source) for source in list(SOURCE_FILES)):
+    if target in SOURCE_FILES:
         raise ValueError(f"Tracks were read from {path}, which would be overwritten.")
 
 
@@ -65,7 +65,7 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[Path]:
         if target.exists():
             shutil.copymode(target, scratch)
         scratch.replace(target)
-        SOURCE_FILES.discard(str(target))
+        SOURCE_FILES.discard(target)
         _last_written[target] = version(target)
     finally:
         shutil.rmtree(folder, ignore_errors=True)

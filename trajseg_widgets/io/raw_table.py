@@ -53,6 +53,12 @@ def spelled(column: pd.Series) -> tuple[Ints, list[str]]:
     return np.append(places, -1)[codes], list(names)
 
 
+def with_repeats_numbered(names: pd.Series) -> pd.Series:
+    """Tell tracks of one name apart, as "Walk (1)" and "Walk (2)"."""
+    repeat = names.groupby(names).cumcount() + 1
+    return names.mask(names.duplicated(keep=False), names + " (" + repeat.astype(str) + ")")
+
+
 def with_plain_names(frame: pd.DataFrame) -> pd.DataFrame:
     """Make the column names trimmed, unique text, numbering repeats as pandas does."""
     names: dict[str, None] = {}

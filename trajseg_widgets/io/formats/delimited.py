@@ -5,7 +5,7 @@ import re
 import warnings
 from itertools import chain, islice
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ from . import header
 
 SEPARATORS = (",", ";", "\t", "|", " ")
 HEAD_CHARACTERS = 120_000  # Under the csv module's limit on one cell.
+MAX_LINE_BYTES = 1 << 20
 
 
 def load_delimited(path: Path, options: ReadOptions) -> RawTable:
@@ -34,7 +35,7 @@ def _read_table(file: TextIO, options: ReadOptions) -> RawTable:
     separator, layout = _find_separator(lines, options)
     if layout is None:
         raise NoFixes("The file holds no table of fixes." if any(lines) else "The file is empty.")
-    body = layout.body
+    body, lines_in_file = layout.body, _count_lines(file)
     # The head of a long file ends in mid-row.
     widths = {len(row) for row in body[:-1] or body if len(row) > 1}
     decimal = options.get("decimal") or decimal_mark(chain.from_iterable(body))
@@ -72,7 +73,11 @@ def _read_table(file: TextIO, options: ReadOptions) -> RawTable:
             )
         except pd.errors.ParserWarning as error:
             raise ValueError("The line after the header has more cells than the header.") from error
-    _require_no_swallowed_rows(file, separator, layout, len(frame))
+    # For most files, the count shows that each line became a row.
+    if lines_in_file.has_quotes and lines_in_file.total != layout.start + layout.has_header + len(
+        frame
+    ):
+        _require_no_swallowed_rows(file, separator, layout)
 
     def is_left_bare(word: str) -> bool:
         """R puts all text in quotes, the header too, and a missing value in none."""
@@ -104,20 +109,26 @@ def _find_separator(lines: list[str], options: ReadOptions) -> tuple[str, header
     return separator, layouts[separator]
 
 
-def _require_no_swallowed_rows(
-    file: TextIO, separator: str, layout: header.Layout, rows_read: int
-) -> None:
-    """Refuse a stray quotation mark, such as a ditto mark, that joins rows into one cell."""
-    # Counting the ends of lines is quick, and shows for most files that each line became a row.
+class _Lines(NamedTuple):
+    total: int
+    has_quotes: bool
+
+
+def _count_lines(file: TextIO) -> _Lines:
+    """Count a file's lines. One that is far too long for a row is refused before it is parsed."""
     file.seek(0)
     line_ends, has_quotes = 0, False
-    while chunk := file.buffer.read(1 << 20):
+    while chunk := file.buffer.read(MAX_LINE_BYTES):
         are_ends = np.frombuffer(chunk, np.uint8) == ord("\n")
+        if len(chunk) == MAX_LINE_BYTES and b"\n" not in chunk and b"\r" not in chunk:
+            raise ValueError(f"Line {line_ends + 1:,} is over 1 MB long, the limit for a row.")
         line_ends += int(np.count_nonzero(are_ends))
         has_quotes = has_quotes or b'"' in chunk
-    lines = line_ends + (not are_ends[-1])
-    if not has_quotes or lines == layout.start + layout.has_header + rows_read:
-        return
+    return _Lines(line_ends + (not are_ends[-1]), has_quotes)
+
+
+def _require_no_swallowed_rows(file: TextIO, separator: str, layout: header.Layout) -> None:
+    """Refuse a stray quotation mark, such as a ditto mark, that joins rows into one cell."""
     file.seek(0)
     records, line = csv.reader(file, delimiter=separator, skipinitialspace=True), 1
     for record in records:

@@ -10,7 +10,7 @@ import pandas as pd
 from ..geopackage import working_copy
 from ..options import ReadOptions
 from ..questions import ReaderQuestion
-from ..raw_table import NoFixes, RawTable
+from ..raw_table import NoFixes, RawTable, with_repeats_numbered
 from .frames import load_frame
 from .sources import COMPANIONS
 
@@ -53,7 +53,9 @@ def load_shapefile(path: Path, options: ReadOptions) -> RawTable:
                 shutil.copyfile(file_name, Path(folder, f"copy{suffix}"))
         if not all(Path(folder, f"copy{suffix}").exists() for suffix in (".shx", ".dbf")):
             raise ValueError("A shapefile needs its .shx and .dbf files beside it.")
-        return load_frame(_read_layer(str(Path(folder, "copy.shp"))))
+        return load_frame(
+            _read_layer(str(Path(folder, "copy.shp")), encoding=options.get("encoding"))
+        )
 
 
 def load_gpx(path: Path, options: ReadOptions) -> RawTable:
@@ -69,23 +71,17 @@ def load_gpx(path: Path, options: ReadOptions) -> RawTable:
     names = (
         _read_layer(content, "tracks", read_geometry=False)["name"].fillna(path.stem).astype(str)
     )
-    repeat = names.groupby(names).cumcount() + 1
-    names = names.mask(names.duplicated(keep=False), names + " (" + repeat.astype(str) + ")")
-    points["track"] = points.pop("track_fid").map(names)
+    points["track"] = points.pop("track_fid").map(with_repeats_numbered(names))
     unused = [name for name in points if name != "time" and points[name].isna().all()]
     table = load_frame(points.drop(columns=unused))
     return RawTable(table.frame, table.implied | {"id": "track", "time": "time"})
 
 
-def _read_layer(
-    source: str | bytes, layer: str | None = None, read_geometry: bool = True
-) -> pd.DataFrame:
+def _read_layer(source: str | bytes, layer: str | None = None, **options: object) -> pd.DataFrame:
     import pyogrio
 
     # As text, times keep their own offsets and go the same way as those of a CSV file.
-    return pyogrio.read_dataframe(
-        source, layer=layer, read_geometry=read_geometry, datetime_as_string=True
-    )
+    return pyogrio.read_dataframe(source, layer=layer, datetime_as_string=True, **options)
 
 
 def load_plt(path: Path, options: ReadOptions) -> RawTable:

@@ -1,6 +1,7 @@
 """The header of a table, which may stand below a title or be missing, and what it tells."""
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -10,7 +11,7 @@ from ..numbers import CODE, looks_like_number
 from ..options import COORDINATES, ReadOptions, listed
 from ..raw_table import RawTable
 
-ROWS_SEARCHED = 60
+ROWS_SEARCHED, MOST_HEADER_ROWS = 60, 4
 MISSING_CELLS = (
     *("", "N/A", "N/a", "n/a", "NaN", "nan", "-NaN", "-nan", "<NA>", "1.#IND", "-1.#IND"),
     *("1.#QNAN", "-1.#QNAN", "#N/A", "#N/A N/A", "#NA"),
@@ -89,20 +90,29 @@ def cell_options(layout: Layout, options: ReadOptions, text_type: object) -> dic
 
 
 def with_surroundings(frame: pd.DataFrame, layout: Layout) -> RawTable:
-    """A table with the lines above it, and any row of units added to the names that it bears on."""
-    above, units = layout.rows[: layout.start], layout.body[0] if layout.body else []
+    """A table with the lines above it, and any row of units added to the names that it bears on.
+
+    A header may go on for several rows. Then the last has the units, and the others are captions.
+    """
+    above = layout.rows[: layout.start]
     for number, row in enumerate(above, start=1):
         if count_values(row) >= 3 and list(map(bool, row)) == list(map(bool, layout.names)):
             raise ValueError(f"Line {number} looks like a fix, but stands above the header.")
-    if not count_values(units) and len(units) == len(frame.columns):
-        measured = columns.recognised(frame.columns, (*columns.POSITION, *columns.TIME))
-        renamed = {
-            name: f"{name} ({unit.strip('()[]')})"
-            for name, unit in zip(frame.columns, units, strict=True)
-            if name in measured and unit not in (*MISSING_CELLS, *MISSING_OR_NAME, "-", name)
-        }
-        frame = frame.rename(columns=renamed)
-    return RawTable(frame, {}, tuple(" ".join(filter(None, row)) for row in above if any(row)))
+    measured = columns.recognised(frame.columns, (*columns.POSITION, *columns.TIME))
+
+    def units_in(row: Sequence[str]) -> dict[str, str]:
+        is_header = not count_values(row) and len(row) == len(frame.columns)
+        cells = dict(zip(frame.columns, row, strict=True)) if is_header else {}
+        no_units = (*MISSING_CELLS, *MISSING_OR_NAME, "-")
+        return {n: cell for n, cell in cells.items() if n in measured and cell not in no_units}
+
+    below = list(takewhile(units_in, layout.body[:MOST_HEADER_ROWS]))
+    units = units_in(below[-1]) if below else {}
+    renamed = {
+        name: f"{name} ({unit.strip('()[]')})" for name, unit in units.items() if unit != name
+    }
+    lines = tuple(" ".join(filter(None, row)) for row in (*above, *below) if any(row))
+    return RawTable(frame.iloc[len(below) :].rename(columns=renamed) if below else frame, {}, lines)
 
 
 def with_names_settled(

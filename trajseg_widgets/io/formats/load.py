@@ -83,7 +83,9 @@ def load(source: Any, options: ReadOptions) -> Loaded:
         return Loaded([_tidied(load_movingpandas(source))])
     with tempfile.TemporaryDirectory() as folder:
         if hasattr(source, "read"):
-            return _load_stream(source, Path(folder), options)
+            loaded = _load_stream(source, Path(folder), options)
+            SOURCE_FILES.update(loaded.files)
+            return loaded
         named = _paths_in(source)
         paths = [Path(os.path.abspath(os.path.expanduser(path))) for path in named]
         loaded = _load_paths(paths, Path(folder), options)
@@ -98,7 +100,16 @@ def _load_stream(stream: Any, scratch: Path, options: ReadOptions) -> Loaded:
     if is_text or isinstance(stream, gzip.GzipFile):
         name = name.removesuffix(".gz")  # It reads as unpacked.
     loaded = _load_paths([sources.copy_stream(stream, scratch / name)], scratch, options, "track")
-    return loaded._replace(files=())
+    return loaded._replace(files=_file_behind(stream))
+
+
+def _file_behind(stream: Any) -> tuple[str, ...]:
+    """The path of the file on disk that a stream reads, if it has one."""
+    try:
+        is_on_disk = os.path.samestat(os.fstat(stream.fileno()), os.stat(stream.name))
+        return (os.path.realpath(stream.name),) if is_on_disk else ()
+    except (OSError, AttributeError, TypeError):  # It reads from memory, an archive or a pipe.
+        return ()
 
 
 def _load_paths(paths: list[Path], scratch: Path, options: ReadOptions, title: str = "") -> Loaded:
@@ -236,4 +247,6 @@ def _content_size(path: Path) -> int:
     if not zipfile.is_zipfile(path):
         return path.stat().st_size
     with zipfile.ZipFile(path) as parts:
-        return sum(part.file_size for part in parts.infolist())
+        size = sum(part.file_size for part in parts.infolist())
+    sources.require_unpackable(size, path)
+    return size

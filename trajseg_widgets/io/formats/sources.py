@@ -1,10 +1,12 @@
 """Finding the data files in a path, a list of paths, a folder or an archive."""
 
 import gzip
+import os
 import re
 import tempfile
 import zipfile
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from itertools import islice, takewhile
@@ -16,6 +18,10 @@ from ..questions import ReaderQuestion
 
 MAX_BYTES = 4_000_000_000
 MAX_FILES = 100_000
+MAX_ARCHIVE_DEPTH = 3
+# Tracks pack to a tenth or a fiftieth of their size. What packs far better repeats a few bytes
+# without end, and would fill the memory before its parser gave up.
+MAX_PACKING, ALWAYS_UNPACKED_BYTES = 200, 20_000_000
 ARCHIVES = (".zip", ".kmz")
 # These belong to the shapefile or GeoPackage of the same name.
 COMPANIONS = (".dbf", ".shx", ".prj", ".cpg", ".gpkg-wal", ".gpkg-shm")
@@ -58,7 +64,8 @@ def find_files(
     for path in found:
         name = "/".join(path.parts[depth:])
         if path.suffix.lower() in ARCHIVES and not matches(name, options.get("skip")):
-            files.chosen |= _unpacked(path, scratch, f"{name}/" * (len(found) > 1), is_chosen)
+            unpacker = _Unpacker(path, scratch, is_chosen, options.get("skip"))
+            files.chosen |= unpacker.members(path, f"{name}/" * (len(found) > 1))
         elif is_chosen(name, path in named_outright):
             files.chosen[name] = path
         else:
@@ -94,28 +101,74 @@ def _files_below(path: Path) -> list[Path]:
         return [path]
     if not path.is_dir():
         raise FileNotFoundError(f"There is no file or folder {path}.")
-    visible = (file for file in path.rglob("*") if _is_visible(file.relative_to(path).as_posix()))
-    files = sorted(islice(filter(Path.is_file, visible), MAX_FILES + 1))
+    files = sorted(islice(_visible_files(path), MAX_FILES + 1))
     if len(files) > MAX_FILES:
         raise ValueError(f"{path} holds more than {MAX_FILES:,} files, the limit.")
     return files
 
 
-def _unpacked(
-    path: Path, scratch: Path, prefix: str, is_chosen: Callable[[str], bool]
-) -> dict[str, Path]:
-    """The chosen members of an archive, with their companions beside them, by prefix and name."""
-    folder = tempfile.mkdtemp(dir=scratch)
-    try:
-        with zipfile.ZipFile(path) as archive:
-            names = list(filter(_is_visible, archive.namelist()))
-            chosen = [name for name in names if is_chosen(prefix + name)]
-            companions = [name for name in names if name.lower().endswith(COMPANIONS)]
-            require_size(sum(archive.getinfo(n).file_size for n in chosen + companions), MAX_BYTES)
-            archive.extractall(folder, companions)
-            return {prefix + name: Path(archive.extract(name, folder)) for name in chosen}
-    except Exception as error:  # Each method of compression has errors of its own.
-        raise ValueError(f"Can't read {path.name} as an archive. {error}") from error
+def _visible_files(top: Path) -> Iterator[Path]:
+    """The files in a folder and its subfolders. Links are followed, to each folder once."""
+
+    def refuse(error: OSError) -> None:
+        raise error
+
+    seen = {top.resolve()}
+    for folder, subfolders, names in os.walk(top, onerror=refuse, followlinks=True):
+        targets = {Path(folder, n).resolve(): n for n in sorted(filter(_is_visible, subfolders))}
+        # A link to a folder above would bring in everything beside this one.
+        subfolders[:] = [
+            name
+            for target, name in targets.items()
+            if target not in seen and target not in top.resolve().parents
+        ]
+        seen.update(targets)
+        paths = (Path(folder, name) for name in names if _is_visible(name))
+        # A broken link stays in, to be reported like any file that can't be read.
+        yield from (path for path in paths if path.is_file() or not path.exists())
+
+
+@dataclass
+class _Unpacker:
+    """Unpacks one archive on disk, and the archives within it, under one limit of size."""
+
+    outermost: Path
+    scratch: Path
+    is_chosen: Callable[[str], bool]
+    skip: Sequence[str] | None
+    size: int = 0
+
+    def members(self, path: Path, prefix: str, depth: int = 1) -> dict[str, Path]:
+        """The chosen members, with their companions beside them, by prefix and name."""
+        if depth > MAX_ARCHIVE_DEPTH:
+            raise ValueError(f"Archives lie more than {MAX_ARCHIVE_DEPTH} deep, the limit.")
+        try:
+            with zipfile.ZipFile(path) as archive:
+                extracted = self._extract(archive, prefix)
+        except Exception as error:  # Each method of compression has errors of its own.
+            raise ValueError(f"Can't read {path.name} as an archive. {error}") from error
+        found = {}
+        for name, file in extracted.items():
+            if file.suffix.lower() in ARCHIVES:
+                found |= self.members(file, f"{name}/", depth + 1)
+            elif file.suffix.lower() not in COMPANIONS:
+                found[name] = file
+        return found
+
+    def _extract(self, archive: zipfile.ZipFile, prefix: str) -> dict[str, Path]:
+        """A second member of one name is called "a (2).csv", and gets a folder of its own."""
+        folder, copies, extracted = tempfile.mkdtemp(dir=self.scratch), Counter[str](), {}
+        for member in (each for each in archive.infolist() if _is_visible(each.filename)):
+            copies[member.filename] += 1
+            name, copy = prefix + member.filename, copies[member.filename]
+            if copy > 1:
+                name = re.sub(r"(\.\w+(\.gz)?)?$", rf" ({copy})\g<0>", name, count=1)
+            is_archive = name.lower().endswith(ARCHIVES) and not matches(name, self.skip)
+            if is_archive or name.lower().endswith(COMPANIONS) or self.is_chosen(name):
+                self.size += member.file_size
+                require_unpackable(self.size, self.outermost)
+                extracted[name] = Path(archive.extract(member, Path(folder, str(copy))))
+        return extracted
 
 
 def decompressed(path: Path, scratch: Path) -> Path:
@@ -124,16 +177,28 @@ def decompressed(path: Path, scratch: Path) -> Path:
     if path.suffix.lower() != ".gz":
         return path
     with gzip.open(path) as stream:
-        return copy_stream(stream, Path(tempfile.mkdtemp(dir=scratch), path.stem))
+        return copy_stream(stream, Path(tempfile.mkdtemp(dir=scratch), path.stem), packed=path)
 
 
-def copy_stream(stream: IO[Any] | gzip.GzipFile, target: Path) -> Path:
-    """Save a stream of text or bytes, giving up once it passes the size limit."""
+def copy_stream(stream: IO[Any] | gzip.GzipFile, target: Path, packed: Path | None = None) -> Path:
+    """Save a stream of text or bytes, giving up once it is too large, or so for a `packed` file."""
     with target.open("wb") as file:
         while chunk := stream.read(_CHUNK):
             file.write(chunk.encode() if isinstance(chunk, str) else chunk)
             require_size(file.tell(), MAX_BYTES)
+            if packed:
+                require_unpackable(file.tell(), packed)
     return target
+
+
+def require_unpackable(size: int, packed: Path) -> None:
+    """Refuse to unpack `size` bytes if they are too many, or too many for such a small file."""
+    require_size(size, MAX_BYTES)
+    if size > max(ALWAYS_UNPACKED_BYTES, MAX_PACKING * packed.stat().st_size):
+        raise ValueError(
+            f"The content is over {MAX_PACKING} times as large as the packed file, the limit."
+            " If it does hold tracks, unpack it first."
+        )
 
 
 def require_size(size: int, limit: int, kind: str = "a file") -> None:
