@@ -125,7 +125,7 @@ def _segment(command: argparse.Namespace) -> int:
     if settings.chosen_method is None:
         raise ValueError(f"{command.settings} holds only a metric, and no way to segment.")
     flags = _reading_flags(command)
-    settings = replace(settings, max_gap=flags.pop("max_gap", settings.max_gap))
+    settings = replace(settings, max_gap=flags.get("max_gap", settings.max_gap))
 
     tracks = io.read_tracks(command.files, **_overruled(settings.reading, flags))
     print(tracks.report, file=sys.stderr)

@@ -1,6 +1,7 @@
 """A small study, and ways to look at what the reader makes of it."""
 
 import io
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ import pytest
 import trajseg_widgets as ts
 from trajseg_widgets.criteria import AtLeast, AtMost
 
+FAULTS = Path(__file__).with_name("faults")
 STUDY = """\
 animal_id,timestamp,longitude,latitude,altitude
 007,2021-03-20 10:15:00,-73.891,42.7123,1481.5
@@ -50,6 +52,20 @@ def question(source, **options):
         (read if isinstance(source, str) else ts.read_tracks)(source, **options)
     assert f"{raised.value.argument}=" in str(raised.value)
     return raised.value
+
+
+def answered(source, **answers):
+    """Read with `answers`, each of which must be asked for in turn, and be on offer."""
+    given = {}
+    for argument, value in answers.items():
+        asked = question(source, **given)
+        assert (asked.argument, value in asked.candidates) == (argument, True)
+        given[argument] = value
+    return (read if isinstance(source, str) else ts.read_tracks)(source, **given)
+
+
+def sizes(tracks):
+    return {name: len(track) for name, track in tracks.items()}
 
 
 def only(tracks):

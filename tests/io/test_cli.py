@@ -104,6 +104,7 @@ def test_the_command_explains_itself(capsys, arguments, words):
         ([*SEGMENT, "--out", "herd.csv"], "overwritten"),
         ([*SEGMENT, "--out", "a.doc"], "must end in"),
         ([*SEGMENT, "--out", "absent/a.csv"], "no folder"),
+        ([*SEGMENT, "--out", "a.csv", "--max-gap", "6"], "--max-gap 6h"),
         (SEGMENT, "Name a file to write"),
         ([*SEGMENT, "--out", "a.csv", "--home-ranges", "h.gpkg"], "nothing for --home-ranges"),
         (["segment", ".", "--skip", "*.json", *SEGMENT[2:], "--out", "herd.csv"], "overwritten"),

@@ -172,7 +172,7 @@ def test_no_table_replaces_a_file_that_tracks_were_read_from(tmp_path, is_from_a
     study = ts.segment_study(ts.read_tracks(path), RESTS_AND_RUNS)
     if is_from_another_process:
         stored = pickle.dumps(study)
-        SOURCE_FILES.clear()
+        SOURCE_FILES._marks.clear()
         study = pickle.loads(stored)
     with pytest.raises(ValueError, match="would be overwritten"):
         ts.io.write_table(study.bouts(), path)

@@ -3,7 +3,6 @@
 import inspect
 import shutil
 import zipfile
-from pathlib import Path
 
 import geopandas
 import numpy as np
@@ -11,24 +10,19 @@ import pandas as pd
 import pytest
 
 import trajseg_widgets as ts
-from tests.io.samples import assert_is_the_study, clock_times, only, question, read, study_frame
+from tests.io.samples import (
+    FAULTS,
+    answered,
+    assert_is_the_study,
+    clock_times,
+    only,
+    question,
+    read,
+    sizes,
+    study_frame,
+)
 
-FAULTS = Path(__file__).with_name("faults")
 FOUR_TIMES = ["13 08:30:00", "13 09:30:00", "14 08:30:00", "14 09:30:00"]
-
-
-def answered(source, **answers):
-    """Read with `answers`, each of which must be asked for in turn, and be on offer."""
-    given = {}
-    for argument, value in answers.items():
-        asked = question(source, **given)
-        assert (asked.argument, value in asked.candidates) == (argument, True)
-        given[argument] = value
-    return (read if isinstance(source, str) else ts.read_tracks)(source, **given)
-
-
-def sizes(tracks):
-    return {name: len(track) for name, track in tracks.items()}
 
 
 @pytest.mark.parametrize(
@@ -195,10 +189,10 @@ def test_units_in_the_names():
     assert question("t (weeks),x,y\n0,900,1\n1,901,1").argument == "time_unit"
 
 
-@pytest.mark.parametrize("crs", [None, "EPSG:32631"])
+@pytest.mark.parametrize("crs", [None, "utm"])
 def test_several_utm_zones(crs):
-    assert "31N and 32N" in question(FAULTS / "utm_zones.csv", crs=crs).problem
-    track = ts.read_track(FAULTS / "utm_zones.csv", crs="utm")
+    assert "31N and 32N" in question(FAULTS / "utm_zones.csv", crs="EPSG:32631").problem
+    track = ts.read_track(FAULTS / "utm_zones.csv", crs=crs)
     # The two fixes mirror each other in the zones' border, at 6° E.
     assert (track.x.mean(), track.length) == pytest.approx((6, 7222), rel=1e-3)
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Bools, Ints
+from ..arrays import Ints
 from ..trajectory import Trajectory
 from ..trajectory.columns import elapsed_time, time_column
 from ..trajectory.ground import wrap_longitude
@@ -18,10 +18,10 @@ from .formats.load import Loaded
 from .meanings import Reading, interpret
 from .numbers import with_numbers_read
 from .options import ReadOptions
-from .outcome import NamesFound, require_sound_tracks
+from .outcome import NamesFound, require_some_times, require_sound_tracks, require_usable_gap
 from .questions import listing
 from .raw_table import FILE, factorized
-from .screening import KEPT, REASONS, screen_rows
+from .screening import FLAGGED, KEPT, LEAP, REASONS, Screening, screen_rows
 from .tracks import Report, Tracks
 
 PAUSE_IN_STEPS = 5
@@ -39,11 +39,18 @@ def tracks_of(loaded: Loaded, given: ReadOptions) -> Tracks:
 
 def _assembled(loaded: Loaded, reading: Reading, given: ReadOptions) -> Tracks:
     screening = screen_rows(reading)
-    report = _report(reading, screening.reasons, loaded)
+    reading = reading._replace(times=reading.times._replace(values=screening.times))
+    report = _report(reading, screening, loaded)
+    if "time" not in given:
+        require_some_times(reading)
     if report.kept == 0:
         raise ValueError(f"No row is a fix. {report.describe()}")
     require_sound_tracks(reading, screening)
     tracks = _build_tracks(reading, screening.fixes, loaded)
+    for name, outliers in _outliers(reading, screening.reasons):
+        if name in tracks:
+            tracks[name] = replace(tracks[name], set_aside=outliers)
+    require_usable_gap(tracks.values(), given.get("max_gap"))
     set_aside = _set_aside(reading.frame, screening.reasons)
     return Tracks(tracks, report, set_aside, loaded.source, dict(given))
 
@@ -61,7 +68,8 @@ def _build_tracks(reading: Reading, rows: Ints, loaded: Loaded) -> dict[str, Tra
     )
     x, y, moments = positions.x[rows], positions.y[rows], time_column(times.values.array[rows])
     if moments.dtype.kind == "f" and (moments % 1 == 0).all():
-        moments = moments.astype(np.int64)  # Frames are whole, whatever empty cells made of them.
+        # Empty cells turn a column of frame numbers into floats, so convert it back to integers.
+        moments = moments.astype(np.int64)
 
     # The constructors check their input, which for thousands of tracks is best done once.
     first_fix = (x[:1], y[:1], moments[:1], recorded.iloc[:1])
@@ -98,6 +106,24 @@ def _build_tracks(reading: Reading, rows: Ints, loaded: Loaded) -> dict[str, Tra
     return tracks
 
 
+def _outliers(reading: Reading, reasons: Ints) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Each individual's outliers, with the place and time that a map needs to show them."""
+    frame, individuals, positions, times, *_ = reading
+    rows = np.flatnonzero((reasons >= FLAGGED) & (reasons <= LEAP))
+    x = wrap_longitude(positions.x[rows]) if positions.is_geographic else positions.x[rows]
+    table = pd.DataFrame(
+        {
+            "x": x,
+            "y": positions.y[rows],
+            "time": times.values.array[rows],
+            "reason": np.array(REASONS)[reasons[rows]],
+        },
+        frame.index[rows],
+    )
+    for owner, places in table.groupby(individuals.codes[rows]).indices.items():
+        yield individuals.names[cast(int, owner)], table.iloc[places]
+
+
 def _with_pauses_as_gaps(track: Trajectory) -> Trajectory:
     """Break a track where a new recording starts after a pause. A watch's laps follow at once."""
     recordings, steps = factorized(track.attributes[columns.RECORDING])[0], np.diff(track.time)
@@ -108,7 +134,8 @@ def _with_pauses_as_gaps(track: Trajectory) -> Trajectory:
     return track.with_breaks(resumed) if len(resumed) else track
 
 
-def _report(reading: Reading, reasons: Ints, loaded: Loaded) -> Report:
+def _report(reading: Reading, screening: Screening, loaded: Loaded) -> Report:
+    reasons = screening.reasons
     individuals, positions, times = reading.individuals, reading.positions, reading.times
     counts = np.bincount(reasons[reasons != KEPT], minlength=len(REASONS))
     axes = ("lon", "lat") if positions.is_geographic and not positions.transformed else ("x", "y")
@@ -119,11 +146,16 @@ def _report(reading: Reading, reasons: Ints, loaded: Loaded) -> Report:
         set_aside={reason: int(n) for reason, n in zip(REASONS, counts, strict=True) if n},
         columns={role: column for role, column in used.items() if column},
         assumed=reading.assumed,
-        remarks=tuple(_remarks(reading, reasons == KEPT, loaded)),
+        remarks=tuple(_remarks(reading, screening, loaded)),
     )
 
 
-def _remarks(reading: Reading, is_kept: Bools, loaded: Loaded) -> Iterator[str]:
+def _remarks(reading: Reading, screening: Screening, loaded: Loaded) -> Iterator[str]:
+    yield from reading.times.remarks
+    if screening.mended:
+        dates = counted(screening.mended, "date")
+        yield f"Moved {dates} by 1,024 weeks, since the tag's count of GPS weeks ran over."
+    is_kept = screening.reasons == KEPT
     names, owners = reading.individuals.names, reading.individuals.codes[is_kept]
     if absent := np.flatnonzero(np.bincount(owners, minlength=len(names)) == 0).tolist():
         yield f"No row of {listing(repr(names[owner]) for owner in absent)} is a fix."

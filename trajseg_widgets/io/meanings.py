@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from . import columns
-from .degrees import DEGREES_OR_PLANE, mostly_degrees
+from .degrees import DEGREES_OR_PLANE, mostly_degrees, within_degrees
 from .individuals import Individuals, find_individuals, joined_individuals, name_columns
 from .merged_cells import filled_down
 from .options import COORDINATES, ReadOptions
@@ -58,9 +58,11 @@ def _interpret_one(table: RawTable, given: ReadOptions) -> Reading:
     frame = original.reset_index(drop=True)
     positions = find_positions(frame, options)
     individuals = find_individuals(frame, table.title, options)
-    times = find_times(frame, individuals.codes, positions.is_geographic, options, table.preamble)
+    times = find_times(frame, individuals.codes, positions, options, table.preamble)
     _require_plane(frame, positions, times, options)
-    assumed = dict(times.assumed)
+    if "timezone" in given:
+        times = times._replace(remarks=(_zone_remark(table, times, given["timezone"]),))
+    assumed = {**times.assumed, **positions.assumed}
     if not positions.is_geographic and not positions.length_unit:
         unit, word = ("px", "pixels") if times.unit == "frame" else ("m", "metres")
         positions = positions._replace(length_unit=unit)
@@ -75,10 +77,25 @@ def _with_implied(given: ReadOptions, table: RawTable) -> ReadOptions:
     if given.keys() & set(COORDINATES):
         for name in (*COORDINATES, "crs"):
             implied.pop(name, None)
-    is_movebank = columns.recognised(table.frame.columns, columns.LONGITUDE[:1])
-    if is_movebank and "timestamp" in table.frame and "time" not in given:
+    movebank = (columns.LONGITUDE[0], *columns.MOVEBANK_INDIVIDUAL)
+    if "timestamp" in table.frame and columns.recognised(table.frame.columns, movebank):
         implied["timezone"] = "UTC"
+    # A zone may have been meant for another file, so only naming the time overrules a file's own.
+    own_zone = implied.pop("timezone", None)
+    if own_zone and "time" not in given:
+        return implied | given | {"timezone": own_zone}
     return implied | given
+
+
+def _zone_remark(table: RawTable, times: Times, timezone: str) -> str:
+    """Say which zone a table's times were read in, when the user has given one."""
+    whose = f"The times of {listing(map(repr, table.parts))}" if table.parts else "The times"
+    if not times.zone:
+        return f"{whose} need no zone, so {timezone} wasn't applied to them."
+    if times.zone != timezone:
+        return f"{whose} are in {times.zone} by the file's own columns, and not in {timezone}."
+    is_column = timezone in table.frame
+    return f"{whose} were read in {f'the zones of {timezone!r}' if is_column else timezone}."
 
 
 def _own_export(names: list[str], given: ReadOptions) -> dict[str, Any]:
@@ -104,8 +121,13 @@ def _require_plane(
     is_declared = "crs" in options or positions.length_unit or times.unit == "frame"
     if positions.is_geographic or is_declared or not mostly_degrees(x, y):
         return
+    fits = within_degrees(x, y)
+    barely_vary = all(axis[fits].std() < abs(axis[fits].mean()) / 50 for axis in (x, y))
+    # Degrees leave the globe only by a repeated placeholder or a rare garbled row.
+    beyond = pd.unique((x + 1j * y)[~fits & np.isfinite(x) & np.isfinite(y)])
+    if len(beyond) > max(2, fits.sum() / 100) and not barely_vary:
+        return
     # Naming x and y is enough for a room in seconds. Degrees come with dates, or barely vary.
-    barely_vary = all(np.nanstd(axis) < abs(np.nanmean(axis)) / 50 for axis in (x, y))
     is_named = "x" in options and positions.columns != columns.GEOMETRY
     if is_named and not (times.values.dtype.kind == "M" or barely_vary):
         return
@@ -136,6 +158,7 @@ def _stacked(readings: Sequence[Reading]) -> Reading:
         first.positions._replace(**arrays(positions, "x", "y", "missing")),
         first.times._replace(
             values=pd.concat([each.values for each in times], ignore_index=True),
+            remarks=tuple(remark for each in times for remark in each.remarks),
             **arrays(times, "missing"),
         ),
         first.options,

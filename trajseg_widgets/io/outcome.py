@@ -1,9 +1,13 @@
 """Checking a reading against the tracks that it gives. One that looks wrong becomes a question."""
 
+from collections.abc import Collection
+from numbers import Real
+
 import numpy as np
 import pandas as pd
 
 from ..arrays import Bools, Ints
+from ..trajectory import Trajectory
 from . import columns
 from .individuals import Individuals
 from .meanings import Reading
@@ -50,6 +54,29 @@ def require_sound_tracks(reading: Reading, screening: Screening) -> None:
     if "id" not in options and _leaps_back_and_forth(points, owners):
         problem = "The fixes leap to and fro, as those of several individuals would."
         raise ReaderQuestion(problem, "id", as_it_is)
+
+
+def require_some_times(reading: Reading) -> None:
+    """Offer to number the fixes if hardly any has a time, as in a GPX file of a planned route."""
+    times = reading.times
+    is_timed = ~times.missing[~reading.positions.missing]
+    if is_timed.sum() < len(is_timed) / 10:
+        answers: dict[object, str] = {False: "number the fixes"}
+        if is_timed.any():
+            named = times.columns if len(times.columns) > 1 else times.columns[0]
+            answers[named] = "keep only those with a time"
+        problem = f"{(~is_timed).sum():,} of the {len(is_timed):,} positions have no time."
+        raise ReaderQuestion(problem, "time", answers)
+
+
+def require_usable_gap(tracks: Collection[Trajectory], max_gap: object) -> None:
+    """Refuse a bare number that makes gaps of most steps, since its writer didn't mean seconds."""
+    if not isinstance(max_gap, Real):
+        return
+    steps = [track.median_step for track in tracks if track.has_dates and len(track) > 1]
+    if steps and float(max_gap) < min(steps):
+        problem = f"A gap of {max_gap:g} means {max_gap:g} seconds, and most steps are longer."
+        raise ReaderQuestion(problem, "max_gap", [f"{max_gap:g}{u}" for u in ("min", "h", "d")])
 
 
 def _require_unmixed(reading: Reading, screening: Screening, points: Points) -> None:

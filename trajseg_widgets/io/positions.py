@@ -1,5 +1,6 @@
 """Finding a table's coordinates, and what they are measured in."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from . import columns
 from .degrees import signed_degrees, within_degrees
 from .numbers import ambiguous_cell, decimal_mark, is_text, sample, to_numbers
 from .options import ReadOptions
-from .projections import is_wgs84, length_unit, require_one_zone, to_degrees
+from .projections import is_wgs84, length_unit, stated_utm_zones, to_degrees
 from .questions import ReaderQuestion
 
 LARGEST_COORDINATE = 1e15
@@ -21,7 +22,7 @@ class Positions(NamedTuple):
     """One position a row, in WGS84 degrees if `is_geographic` and otherwise in `length_unit`.
 
     x is NaN where the row's is `missing` or impossible. `columns` are those of the two
-    coordinates, and then any of their hemispheres.
+    coordinates, and then any of their hemispheres. `assumed` is as for `Times`.
     """
 
     x: Floats
@@ -31,6 +32,7 @@ class Positions(NamedTuple):
     is_geographic: bool = True
     transformed: bool = False
     length_unit: str | None = None
+    assumed: Mapping[str, str] = {}
 
 
 def find_positions(frame: pd.DataFrame, options: ReadOptions) -> Positions:
@@ -38,16 +40,17 @@ def find_positions(frame: pd.DataFrame, options: ReadOptions) -> Positions:
     names, are_degrees = _choose_columns(frame, options)
     x, y = (_coordinates(frame[name], options) for name in names)
     missing = (frame[names[0]].isna() | frame[names[1]].isna()).to_numpy()
-    crs = options.get("crs")
+    crs, assumed = options.get("crs"), {}
+    if crs is None and not are_degrees and (zones := stated_utm_zones(frame, names, x)):
+        crs = "utm"
+        assumed["crs"] = f"The positions were taken as UTM on WGS84, in the zone under {zones!r}"
     # Compared with text, a pyproj CRS searches its database for that name.
     if str(crs) == "planar" or (crs is None and not are_degrees):
-        if crs is None:
-            require_one_zone(frame, names, x)
         x = np.where(np.maximum(np.abs(x), np.abs(y)) < LARGEST_COORDINATE, x, np.nan)
         return Positions(x, y, missing, names, False, length_unit=length_unit(names, options))
 
     if transformed := not is_wgs84(crs):
-        lon, lat = to_degrees(frame, names, x, y, options)
+        lon, lat = to_degrees(frame, names, x, y, options | {"crs": crs})
     else:
         lon, lat, names = signed_degrees(frame, names, x, y, is_declared=crs is not None)
     numeric, usable = np.isfinite(x) & np.isfinite(y), within_degrees(lon, lat)
@@ -60,7 +63,7 @@ def find_positions(frame: pd.DataFrame, options: ReadOptions) -> Positions:
             {"planar": "a plane"},
         )
     lon = np.where(usable & ~_placeholders(x, y, usable), lon, np.nan)
-    return Positions(lon, lat, missing, names, transformed=transformed)
+    return Positions(lon, lat, missing, names, transformed=transformed, assumed=assumed)
 
 
 def _choose_columns(frame: pd.DataFrame, options: ReadOptions) -> tuple[tuple[str, ...], bool]:

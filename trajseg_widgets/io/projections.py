@@ -17,7 +17,7 @@ from .questions import ReaderQuestion, listing
 from .raw_table import spelled
 
 _BANDED = re.compile(r"\d\d? ?[E-X]")  # 2D and 3D are kinds of fix.
-# The values of `crs` that leave the zone to each row, and the letter that a bare number gets.
+# The values of `crs` that leave the zone to each row, and the letter that each zone then gets.
 _ZONES_OF_ROWS = {"utm": "", "utm north": "n", "utm south": "s"}
 
 
@@ -47,8 +47,9 @@ def to_degrees(
     """Longitudes and latitudes from coordinates in `crs`, or in each row's own UTM zone."""
     crs, unit = options["crs"], length_unit(names, options)
     if str(crs) in _ZONES_OF_ROWS:
-        codes, zones = _utm_zones(frame, x)
-        zones = [zone + _ZONES_OF_ROWS[crs] * zone.isdigit() for zone in zones]
+        _, codes, zones = _utm_zones(frame, x)
+        if letter := _ZONES_OF_ROWS[crs]:
+            zones = [re.sub(r"\D", "", zone) + letter for zone in zones]
         if not zones or any(zone.isdigit() for zone in zones):
             raise ValueError("crs='utm' needs a column of zones with their letters, such as 31N.")
         degrees = np.full((2, len(x)), np.nan)
@@ -67,7 +68,7 @@ def to_degrees(
             "crs",
             {"EPSG:4326": DEGREES_OR_PLANE["EPSG:4326"]},
         )
-    require_one_zone(frame, names, x, f"{source.name} {source.utm_zone}")
+    _require_one_zone(frame, names, x, f"{source.name} {source.utm_zone}")
     return _unprojected(transformer, x, y, unit)
 
 
@@ -93,26 +94,49 @@ def _unprojected(transformer: Any, x: Floats, y: Floats, unit: str | None) -> Fl
     return np.array(transformer.transform(x * scale, y * scale))
 
 
-def require_one_zone(
-    frame: pd.DataFrame, names: Sequence[str], x: Floats, crs_name: str = ""
-) -> None:
-    """Ask if the rows state several UTM zones, and would be read in one system, or in a plane."""
-    zones = _utm_zones(frame, x, crs_name)[1]
+def stated_utm_zones(frame: pd.DataFrame, names: Sequence[str], x: Floats) -> str | None:
+    """The column that puts x and y on the globe as UTM. Asks if one only may."""
+    column, _, zones = _utm_zones(frame, x)
+    if not zones or names == columns.GEOMETRY or not _are_eastings(x):
+        return None
+    is_named, is_one = columns.may_be_zone(column), len(set(_systems(zones))) == 1
+    # S may be the southern hemisphere, or the band of latitude that Spain lies in.
+    is_hemisphere_open = any(map(str.isdigit, zones)) or {zone[-1] for zone in zones} == {"s"}
+    if is_named and not is_hemisphere_open:
+        return column
+    says_utm = any("utm" in columns.key(name) for name in (column, *names))
+    if is_one and not (says_utm or (is_named and not zones[0].isdigit())):
+        return None
+    raise _zone_question(zones, is_hemisphere_open, {"planar": "one plane"})
+
+
+def _require_one_zone(frame: pd.DataFrame, names: Sequence[str], x: Floats, crs_name: str) -> None:
+    """Ask if the rows state several UTM zones, and would all be read in one system."""
+    zones = _utm_zones(frame, x, crs_name)[2]
     if len(set(_systems(zones))) > 1 and names != columns.GEOMETRY:
-        kinds = ["utm north", "utm south"] if any(map(str.isdigit, zones)) else ["utm"]
-        answers = dict.fromkeys(kinds, "each row in its own zone")
-        problem = f"The rows seem to lie in different UTM zones, {listing(map(str.upper, zones))}."
-        answers |= {} if crs_name else {"planar": "one plane"}
-        raise ReaderQuestion(problem, "crs", answers)
+        raise _zone_question(zones, any(map(str.isdigit, zones)), {})
 
 
-def _utm_zones(frame: pd.DataFrame, x: Floats, crs_name: str = "") -> tuple[Ints, list[str]]:
-    """Each row's place among the zones, such as "31n" or "31", in the column that holds them.
+def _zone_question(
+    zones: list[str], is_hemisphere_open: bool, others: dict[str, str]
+) -> ReaderQuestion:
+    kinds = ["utm north", "utm south"] if is_hemisphere_open else ["utm"]
+    named = f"zone{'s' * (len(zones) > 1)} {listing(map(str.upper, zones))}"
+    answers = dict.fromkeys(kinds, "each row in its own zone") | others
+    return ReaderQuestion(f"The rows seem to lie in the UTM {named}.", "crs", answers)
+
+
+def _are_eastings(x: Floats) -> bool:
+    return bool(((x > 1e5) & (x < 9e5)).any())
+
+
+def _utm_zones(frame: pd.DataFrame, x: Floats, crs_name: str = "") -> tuple[str, Ints, list[str]]:
+    """The column of zones, each row's place among them, and the zones, such as "31n" or "31".
 
     Bare numbers may count habitats, and an unknown name may mean anything. Such columns count only
     if `x` would do as eastings, and if they include the zone of any system that is given.
     """
-    are_eastings, given = ((x > 1e5) & (x < 9e5)).any(), set(re.findall(r"\d+", crs_name))
+    are_eastings, given = _are_eastings(x), set(re.findall(r"\d+", crs_name))
     for name in frame.columns:
         if columns.may_be_zone(name) or (are_eastings and mostly(frame[name], _BANDED.fullmatch)):
             codes, zones = spelled(frame[name])
@@ -122,8 +146,8 @@ def _utm_zones(frame: pd.DataFrame, x: Floats, crs_name: str = "") -> tuple[Ints
             is_likely = are_eastings and (not crs_name or numbers & given)
             are_zones = zones and all(re.fullmatch(r"\d\d? ?[c-x]?", zone) for zone in zones)
             if are_zones and (is_stated or is_likely):
-                return codes, zones
-    return np.full(len(frame), -1), []
+                return name, codes, zones
+    return "", np.full(len(frame), -1), []
 
 
 def _systems(zones: list[str]) -> list[str]:

@@ -15,6 +15,8 @@ from .individuals import Individuals
 from .meanings import Reading
 from .questions import ReaderQuestion
 from .raw_table import FILE, spelled
+from .strays import LONGEST_RUN
+from .timeline import find_leaps, find_stray_dates, in_order, with_rollovers_mended
 
 KEPT = -1
 # A row that fails in several ways is counted under the first.
@@ -29,9 +31,13 @@ REASONS = (
     "no individual",
     "flagged outlier",
     "Argos class Z",
+    "stray date",
+    "impossible leap",
     "repeated time",
 )
-REPEATED = REASONS.index("repeated time")
+# These and the reasons between them are the outliers, which `keep_outliers` keeps.
+FLAGGED, LEAP = REASONS.index("flagged outlier"), REASONS.index("impossible leap")
+STRAY_DATE, REPEATED = REASONS.index("stray date"), REASONS.index("repeated time")
 GPS = re.compile(r".*(gps|gnss).*|653")  # 653 is Movebank's number for it.
 TOTALS = ("total", "totals", "grand total", "sum", "mean", "average")
 
@@ -39,12 +45,16 @@ TOTALS = ("total", "totals", "grand total", "sum", "mean", "average")
 class Screening(NamedTuple):
     """Each row's place in `REASONS`, or `KEPT`.
 
-    `fixes` are the kept rows, each individual's by time. `in_order` also has the repeats.
+    `fixes` are the kept rows, each individual's by time. `in_order` also has the repeats, and
+    any leaps that are so many that they may be another individual's fixes.
+    `times` are the rows' times, of which a number were `mended` by 1,024 weeks.
     """
 
     reasons: Ints
     fixes: Ints
     in_order: Ints
+    times: pd.Series
+    mended: int
 
 
 def screen_rows(reading: Reading) -> Screening:
@@ -71,17 +81,22 @@ def screen_rows(reading: Reading) -> Screening:
     for place, fault in reversed(list(enumerate(faults))):
         np.putmask(reasons, fault, place)
 
-    rows = np.flatnonzero(reasons == KEPT)
-    moments = times.values.to_numpy("M8[us]" if times.values.dtype.kind == "M" else None)
-    moments, owners = moments[rows], individuals.codes[rows]
-    same_owner = owners[1:] == owners[:-1]
-    is_grouped = (~same_owner).sum() + 1 == np.count_nonzero(np.bincount(owners))
-    if not is_grouped or (same_owner & (moments[1:] < moments[:-1])).any():
-        order = np.lexsort((moments, owners))
-        rows, moments, owners = rows[order], moments[order], owners[order]
+    timeline = in_order(np.flatnonzero(reasons == KEPT), individuals.codes, times.values)
+    values, mended = with_rollovers_mended(times.values, timeline)
+    if mended:
+        timeline = in_order(timeline.rows, individuals.codes, values)
+    examined = timeline.rows
+    if not options.get("keep_outliers"):
+        is_stray = find_stray_dates(timeline, is_asked="keep_outliers" not in options)
+        reasons[timeline.rows[is_stray]], timeline = STRAY_DATE, timeline.without(is_stray)
+        is_leap = find_leaps(timeline, positions, times.unit)
+        reasons[timeline.rows[is_leap]], timeline = LEAP, timeline.without(is_leap)
+        if is_leap.sum() <= max(LONGEST_RUN, len(is_leap) / 20):
+            examined = timeline.rows
+    rows, owners, moments = timeline
     repeats = np.flatnonzero((owners[1:] == owners[:-1]) & (moments[1:] == moments[:-1])) + 1
     reasons[rows[repeats]] = REPEATED
-    return Screening(reasons, np.delete(rows, repeats), rows)
+    return Screening(reasons, np.delete(rows, repeats), examined, values, mended)
 
 
 def _totals(individuals: Individuals) -> Bools:

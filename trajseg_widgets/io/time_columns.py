@@ -24,8 +24,13 @@ _CLOCK = re.compile(
 _DOTTED_CLOCK = re.compile(r"([01]?\d|2[0-3])\.[0-5]\d\.[0-5]\d")
 
 
-def choose_time_columns(frame: pd.DataFrame, individuals: Ints, options: ReadOptions) -> Names:
-    """The columns that `options` name, or else the likeliest: a date's first, then a clock's."""
+def choose_time_columns(
+    frame: pd.DataFrame, individuals: Ints, position: Names, options: ReadOptions
+) -> Names:
+    """The columns that `options` name, or else the likeliest: a date's first, then a clock's.
+
+    The columns of the `position` are never offered as a clock.
+    """
     if "time" in options:
         return tuple(columns.named(list(frame), part, "time") for part in listed(options["time"]))
     frame = frame.drop(columns=FILE, errors="ignore")
@@ -35,7 +40,7 @@ def choose_time_columns(frame: pd.DataFrame, individuals: Ints, options: ReadOpt
         return named
 
     # What the names gave is at best a day, a clock time or a number. The content may tell more.
-    readings = _by_content(frame, individuals, named)
+    readings = _by_content(frame, individuals, named, position)
     if not named:
         used = {name for reading in readings for name in reading}
         hinted = [n for n in frame if re.search("time|date", columns.key(n)) and n not in used]
@@ -51,7 +56,9 @@ def choose_time_columns(frame: pd.DataFrame, individuals: Ints, options: ReadOpt
     raise ReaderQuestion("No column is known as the time.", "time", anything)
 
 
-def _by_content(frame: pd.DataFrame, individuals: Ints, named: Names) -> list[Names]:
+def _by_content(
+    frame: pd.DataFrame, individuals: Ints, named: Names, position: Names
+) -> list[Names]:
     """The readings that tell more than the `named` column: whole times, or else mere dates."""
     clocks = [n for n in frame if holds_clock(frame[n]) and _varies(frame[n], individuals)]
     dated = [name for name in frame if _holds_dates(frame[name]) and name not in clocks]
@@ -64,7 +71,9 @@ def _by_content(frame: pd.DataFrame, individuals: Ints, named: Names) -> list[Na
     packed: list[Names] = [
         (day, after)
         for day, after in pairwise(frame.columns)
-        if day in days and _may_be_clock(frame[after], frame[day], individuals)
+        if day in days
+        and after not in position
+        and _may_be_clock(frame[after], frame[day], individuals)
     ]
     return packed + (whole or [(day,) for day in days if day in varying and day not in named])
 

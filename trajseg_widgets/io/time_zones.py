@@ -57,12 +57,10 @@ def stated_zone(
     `are_chosen` says that the user gave these names, and so has read them.
     """
     for name in reversed(names):  # The clock's column comes last, and knows best.
-        offset, remarks = columns.utc_offset(name), " ".join(columns.remarks(name))
-        is_remark_open = columns.unknown_time_words(remarks) or _HOURS.search(remarks)
-        if is_remark_open or (offset is None and _is_name_open(name, are_chosen)):
+        if zone := zone_in_names([name]):
+            return zone
+        if _is_remark_open(name) or _is_name_open(name, are_chosen):
             raise _question(f"The name {name!r} isn't fully understood, and may tell of a zone.")
-        if offset is not None:
-            return f"UTC{offset:+g}" if offset else "UTC"
     for name in frame.columns:
         if name not in names and _may_hold_zones(frame[name]):
             raise _question(f"The times state no zone, and the column {name!r} may hold it.", name)
@@ -72,6 +70,21 @@ def stated_zone(
             problem = f"A line above the table, {line[:80]!r}, may tell of a time zone."
             raise _question(problem, f"UTC{offset:+g}" if offset else "")
     return None
+
+
+def zone_in_names(names: Sequence[str]) -> str | None:
+    """The offset from UTC that the names of the time's columns state beyond doubt."""
+    for name in reversed(names):
+        if (offset := columns.utc_offset(name)) is not None and not _is_remark_open(name):
+            return f"UTC{offset:+g}" if offset else "UTC"
+        if _is_remark_open(name) or _is_name_open(name, is_chosen=True):
+            break
+    return None
+
+
+def _is_remark_open(name: str) -> bool:
+    remarks = " ".join(columns.remarks(name))
+    return bool(columns.unknown_time_words(remarks) or _HOURS.search(remarks))
 
 
 def _may_tell_of_zone(text: str) -> bool:

@@ -15,10 +15,17 @@ from .date_text import parse_dates
 from .merged_cells import filled_down
 from .numbers import holds_numbers, is_text, to_numbers
 from .options import ReadOptions
+from .positions import Positions
 from .questions import ReaderQuestion
 from .time_columns import choose_time_columns, holds_clock
 from .time_parts import am_or_pm, am_pm_column, as_text, joined
-from .time_zones import require_no_clock_change, stated_zone, to_utc, without_zone_labels
+from .time_zones import (
+    require_no_clock_change,
+    stated_zone,
+    to_utc,
+    without_zone_labels,
+    zone_in_names,
+)
 
 EXCEL_DAYS_TO_1970 = 25_569
 # Counted from 1970, these are 1973 and 2223. Fewer seconds are a stopwatch's, not a date.
@@ -31,7 +38,9 @@ _DAY_PAST_TWELVE = re.compile(r"(\d\d?[-/.])?(1[3-9]|[23]\d)[-/.]\d")
 class Times(NamedTuple):
     """One time a row, missing where the row has none or it is unreadable.
 
-    `assumed` maps an argument that wasn't given to what was assumed in its place.
+    `assumed` maps an argument that wasn't given to what was assumed in its place. `zone` is the
+    zone that the times were read in, or empty if they are numbers or each states its own.
+    `remarks` are for the report.
     """
 
     values: pd.Series
@@ -39,12 +48,14 @@ class Times(NamedTuple):
     missing: Bools
     unit: str = "s"
     assumed: Mapping[str, str] = {}
+    zone: str = ""
+    remarks: tuple[str, ...] = ()
 
 
 def find_times(
     frame: pd.DataFrame,
     individuals: Ints,
-    is_geographic: bool,
+    positions: Positions,
     options: ReadOptions,
     preamble: Sequence[str],
 ) -> Times:
@@ -52,18 +63,21 @@ def find_times(
     if options.get("time") is False:
         count = pd.Series(individuals).groupby(individuals).cumcount()
         return Times(count, (), np.zeros(len(frame), bool), options.get("time_unit") or "step")
-    names = choose_time_columns(frame, individuals, options)
+    names = choose_time_columns(frame, individuals, positions.columns, options)
     frame = filled_down(frame, names[:-1], options)
     missing = frame[list(names)].isna().any(axis="columns").to_numpy()
+    if missing.all():
+        return Times(pd.Series(np.nan, frame.index), names, missing)
     _require_dates_unswapped(frame[names[0]])
     column = joined(frame, names)
     if column.dtype.kind == "m":
         return Times(column.dt.total_seconds(), names, missing)
 
     format, timezone, used = options.get("time_format", ""), options.get("timezone"), names
+    assumed: dict[str, str] = {}
     if holds_numbers(column) and not format:
-        values, unit, assumed = _from_numbers(column, is_geographic, options)
-        if options.get("time_unit") != "excel":
+        values, unit, assumed = _from_numbers(column, positions.is_geographic, options)
+        if unit != "excel":
             return Times(values, names, missing, unit, assumed)
         column = values.dt.tz_localize(None).rename(column.name)
     elif not re.search("%[HTXp]", format) and (half := am_pm_column(frame, column)):
@@ -82,16 +96,20 @@ def find_times(
             "time_format",
             [],
         )
-    assumed = {}
-    if timezone != "UTC" and not (zoned | values.isna()).all():
+    if (zoned | values.isna()).all():
+        return Times(values, used, missing, assumed=assumed)
+    is_chosen = "time" in options
+    if timezone and not is_chosen:
+        timezone = zone_in_names(names) or timezone
+    timezone = timezone or stated_zone(frame, names, preamble, is_chosen)
+    if timezone != "UTC":
         clock = values.dt.tz_localize(None).mask(zoned)
-        timezone = timezone or stated_zone(frame, names, preamble, are_chosen="time" in options)
         if timezone is None:
             require_no_clock_change(clock, individuals, str(column.name))
-            assumed = {"timezone": "The times state no zone, and were taken as UTC"}
-        elif timezone != "UTC":
+            assumed["timezone"] = "The times state no zone, and were taken as UTC"
+        else:
             values = values.where(zoned, to_utc(clock, frame, individuals, timezone))
-    return Times(values, used, missing, assumed=assumed)
+    return Times(values, used, missing, assumed=assumed, zone=timezone or "UTC")
 
 
 def _require_dates_unswapped(column: pd.Series) -> None:
@@ -129,7 +147,10 @@ def _from_dates(column: pd.Series, options: ReadOptions) -> tuple[pd.Series, Boo
 def _from_numbers(
     column: pd.Series, is_geographic: bool, options: ReadOptions
 ) -> tuple[pd.Series, str, dict[str, str]]:
-    """Datetimes or numbers, their unit, and what was assumed."""
+    """Datetimes or numbers, their unit, and what was assumed.
+
+    The unit "excel" marks a spreadsheet's dates, which may be local times.
+    """
     numbers = to_numbers(column, options.get("decimal"))
     numbers = numbers.where(numbers.abs() < 9e18)
     typical = numbers.quantile(interpolation="lower") if numbers.count() else 0.0
@@ -142,11 +163,14 @@ def _from_numbers(
         dates = {name: _as_dates(pd.Series([typical]), name)[0] for name in ("excel", *SECONDS_IN)}
         recent = {name: date for name, date in dates.items() if 1985 < date.year < 2060}
         is_dated = columns.key(column.name) not in columns.PLAIN_TIME and recent.keys() - {"s", "h"}
-        if is_geographic or is_dated or stated or typical > EPOCH_SECONDS[1]:
+        if "date" in columns.key(column.name) and list(recent) == ["excel"] and (numbers % 1).any():
+            unit, assumed = "excel", {"time_unit": "The times were taken as a spreadsheet's days"}
+        elif is_geographic or is_dated or stated or typical > EPOCH_SECONDS[1]:
             raise _unit_question(str(column.name), typical, recent)
-        unit, assumed = "s", {"time_unit": "The times were taken as seconds"}
+        else:
+            unit, assumed = "s", {"time_unit": "The times were taken as seconds"}
     if unit == "excel" or typical * SECONDS_IN.get(unit, 0) > EPOCH_SECONDS[0]:
-        return _as_dates(numbers, unit), "s", assumed
+        return _as_dates(numbers, unit), "excel" if unit == "excel" else "s", assumed
     if unit in SECONDS_IN.keys() - {"s"}:
         return numbers * SECONDS_IN[unit], "s", assumed
     return numbers, unit, assumed
