@@ -2,20 +2,26 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, field, replace
+from itertools import product
+from textwrap import wrap
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..checks import check_choice, check_non_negative
+from ..frozen import FrozenDict
 from ..segmentation import GAP_STATE
 from .rules.criterion import Criterion, Path, check_criterion
 from .rules.parameters import ParameterField, parameter_fields
+from .rules.place import PlaceCriterion
 
 Transition = tuple[str, str]
+Preference = Literal["longest", "shortest", "most time"]
 
 # The solver is compiled for each number of states, which beyond this would take many seconds.
 MOST_STATES = 100
@@ -25,15 +31,30 @@ COLOUR = re.compile(r"#([0-9a-f]{3}|[0-9a-f]{6})|[a-z]+", re.IGNORECASE)
 
 @dataclass(frozen=True, repr=False)
 class State:
-    """A kind of movement. Where segmentations tie, its segments are as long or short as can be."""
+    """A kind of movement, such as a stop or a flight, in a `StateGraph`.
+
+    Args:
+        criterion: What each segment in this state must meet.
+        prefer: With "longest" (the default) or "shortest", the state's segments are as long or
+            as short as they can be where segmentations tie. With "most time", the state takes as
+            much of the track's time as it can, even if that needs more segments, so no other
+            state swallows a valid segment of it. At its ends, it yields to a "longest" state.
+        colour: How maps and figures draw the state, such as "#e69f00" or "orange". By default
+            it takes the next free colour.
+
+    Example:
+        >>> from trajseg_widgets.criteria import Disk, MinDuration
+        >>> ts.State(Disk(200) & MinDuration("6h"), prefer="most time")
+        State(Disk(radius=200) & MinDuration(duration='6h'), prefer='most time')
+    """
 
     criterion: Criterion
-    prefer: Literal["longest", "shortest"] = "longest"
+    prefer: Preference = "longest"
     colour: str | None = None
 
     def __post_init__(self) -> None:
         check_criterion("A state's criterion", self.criterion)
-        check_choice("prefer", self.prefer, ("longest", "shortest"))
+        check_choice("prefer", self.prefer, get_args(Preference))
         if self.colour is not None and not COLOUR.fullmatch(str(self.colour)):
             raise ValueError(f"colour must be like '#e69f00' or 'orange', not {self.colour!r}.")
 
@@ -59,25 +80,47 @@ class Parameter:
 
 @dataclass(frozen=True, repr=False, eq=False, init=False)
 class StateGraph:
-    """Named states in order of preference, and the penalty of each allowed transition.
+    """The rules of a segmentation: named states, and which may follow which (Alewijnse §2.6).
 
-    With `transitions=None` every transition costs 1; otherwise unlisted ones are forbidden, from
-    a state to itself too. The solver minimises the total penalty, then the number of segments,
-    then the number in each state of `fewest` in turn (§2.6.1). A bare criterion serves as a state.
+    The solver minimises the total penalty of the transitions, then the number of segments, then
+    the number of segments in each state of `fewest`.
+
+    Args:
+        states: Each state by name, in order of preference. A bare criterion serves as a state.
+        transitions: The penalty of each allowed pair (state, next state). Pairs that aren't
+            listed are forbidden, from a state to itself too. By default every pair costs 1.
+        fewest: The states that should have the fewest segments where segmentations tie. By
+            default there are none.
+        forbidden: Pairs (state, next state) to take out of `transitions`. By default none.
+
+    Attributes:
+        note: What `suggest_rules` has to say about these rules, if anything. Edited rules lose it.
+
+    Example:
+        >>> from trajseg_widgets.criteria import AtLeast, Disk, MinDuration
+        >>> stop, move = Disk(200) & MinDuration("6h"), AtLeast("speed", 0.5)
+        >>> rules = ts.StateGraph({"stop": stop, "move": move}, forbidden=[("stop", "stop")])
+        >>> rules.penalty("stop", "move"), rules.penalty("stop", "stop")
+        (1.0, inf)
     """
 
     states: dict[str, State]
     transitions: dict[Transition, float] | None = None
     fewest: tuple[str, ...] = ()
+    note: str = field(default="", init=False)
 
     def __init__(
         self,
         states: Mapping[str, State | Criterion],
         transitions: Mapping[Transition, float] | None = None,
         fewest: Sequence[str] = (),
+        forbidden: Iterable[Transition] = (),
     ) -> None:
-        object.__setattr__(self, "states", _checked_states(states))
+        object.__setattr__(self, "states", FrozenDict(_checked_states(states)))
         object.__setattr__(self, "transitions", self._checked_transitions(transitions))
+        if barred := dict.fromkeys(forbidden, math.inf):
+            penalties = {pair: self.penalty(*pair) for pair in product(self.states, repeat=2)}
+            object.__setattr__(self, "transitions", self._checked_transitions(penalties | barred))
         object.__setattr__(self, "fewest", (fewest,) if isinstance(fewest, str) else tuple(fewest))
         for name in self.fewest:
             check_choice("Each state in fewest", name, self.states)
@@ -93,11 +136,13 @@ class StateGraph:
             for name in pair:
                 check_choice("Each end of a transition", name, self.states)
             check_non_negative(f"The penalty of {pair!r}", penalty)
-        return {
-            (str(source), str(target)): float(penalty)
-            for (source, target), penalty in transitions.items()
-            if math.isfinite(penalty)
-        }
+        return FrozenDict(
+            {
+                (str(source), str(target)): float(penalty)
+                for (source, target), penalty in transitions.items()
+                if math.isfinite(penalty)
+            }
+        )
 
     @classmethod
     def of(cls, rules: "Criterion | StateGraph") -> "StateGraph":
@@ -140,21 +185,45 @@ class StateGraph:
         """The cost of a transition, which is infinite if it is forbidden."""
         return 1.0 if self.transitions is None else self.transitions.get((source, target), math.inf)
 
-    def parameters(self) -> list[Parameter]:
-        """The numbers that a slider can tune: the required ones, and options that are in use."""
-        return [
+    @property
+    def counts_segments_only(self) -> bool:
+        """Whether the best segmentation is simply one with the fewest segments."""
+        return self.transitions is None and all(
+            s.prefer != "most time" for s in self.states.values()
+        )
+
+    def with_note(self, note: str) -> Self:
+        """Equal rules, with a remark that is printed above them."""
+        noted = copy(self)
+        object.__setattr__(noted, "note", note)
+        return noted
+
+    def parameters(self, *, unused: bool = False) -> list[Parameter]:
+        """The numbers that a slider can tune: the required ones, and options that are in use.
+
+        With `unused`, options at their default are listed too. Rules on one circle, such as a
+        `Near` and an `Away`, share their radius.
+        """
+        numbers = [
             Parameter(name, path, clause, item)
             for name, state in self.states.items()
             for path, clause in state.criterion.walk()
             for item in parameter_fields(clause)
-            if item.is_numeric and getattr(clause, item.name) != item.default
+            if item.is_numeric and (unused or getattr(clause, item.name) != item.default)
         ]
+        first_on = {_circle(number.clause): number for number in reversed(numbers)}
+        return [n for n in numbers if not _circle(n.clause) or first_on[_circle(n.clause)] is n]
 
     def with_parameter(self, parameter: Parameter, value: Any) -> "StateGraph":
         """A copy with another value at the place of `parameter`."""
-        state = self.states[parameter.state]
-        criterion = state.criterion.replace_at(parameter.path, **{parameter.field.name: value})
-        states = self.states | {parameter.state: replace(state, criterion=criterion)}
+        circle = _circle(dict(self.states[parameter.state].criterion.walk())[parameter.path])
+        states, change = dict(self.states), {parameter.field.name: value}
+        for name, state in self.states.items():
+            for path, clause in state.criterion.walk():
+                is_shared = circle and _circle(clause) == circle
+                if is_shared or (name, path) == (parameter.state, parameter.path):
+                    criterion = states[name].criterion.replace_at(path, **change)
+                    states[name] = replace(state, criterion=criterion)
         return replace(self, states=states)
 
     def _identity(self) -> tuple[Any, ...]:
@@ -169,12 +238,22 @@ class StateGraph:
 
     def __repr__(self) -> str:
         lines = ["{", *(f"    {name!r}: {state!r}," for name, state in self.states.items()), "},"]
-        if self.transitions is not None:
+        forbidden = [pair for pair in product(self.states, repeat=2) if self.penalty(*pair) != 1]
+        allowed = self.transitions or {}
+        if set(allowed.values()) == {1} and 0 < len(forbidden) < len(allowed):
+            lines.append(f"forbidden={forbidden!r},")
+        elif self.transitions is not None:
             pairs = (f"    {pair!r}: {cost!r}," for pair, cost in self.transitions.items())
             lines += ["transitions={", *pairs, "},"]
         if self.fewest:
             lines.append(f"fewest={self.fewest!r},")
-        return "\n    ".join(["StateGraph(", *lines]) + "\n)"
+        remark = [f"# {line}" for line in wrap(self.note, 90)]
+        return "\n    ".join(["StateGraph(", *remark, *lines]) + "\n)"
+
+
+def _circle(clause: Criterion) -> object:
+    """The place and radius of a `Near` or `Away`, and None for any other clause."""
+    return (clause.place, clause.radius) if isinstance(clause, PlaceCriterion) else None
 
 
 def _checked_states(states: Any) -> dict[str, State]:

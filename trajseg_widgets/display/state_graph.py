@@ -62,5 +62,5 @@ def _most_room(taken: list[Position]) -> Position:
 
 def describe_state(state: State, track: Trajectory | None) -> str:
     """A state's rule and preference, in words that follow its name."""
-    length = "long" if state.prefer == "longest" else "short"
-    return f"{state.criterion.describe(track)}; as {length} as possible"
+    wish = {"longest": "as long", "shortest": "as short", "most time": "as much of the time"}
+    return f"{state.criterion.describe(track)}; {wish[state.prefer]} as possible"
