@@ -13,7 +13,7 @@ PACKAGES = {
     "requirejs@2.3.7": (("require.js",), "widgets"),
     "mathjax@3.2.2": (("es5/tex-svg-full.js", "LICENSE"), "mathjax"),
 }
-WIDGET_MODULES = ("anywidget", "jupyter-leaflet")
+WIDGET_MODULES = ("anywidget", "bqplot", "bqscales", "jupyter-leaflet")
 
 
 def gather(downloads: Path, static: Path) -> None:

@@ -3,7 +3,6 @@
 import inspect
 from typing import Any
 
-from markdown_it import MarkdownIt
 from sphinx.application import Sphinx
 from sphinx.util.inspect import stringify_signature
 from traitlets import HasTraits
@@ -12,7 +11,7 @@ import trajseg_widgets
 
 project = html_title = "trajseg-widgets"
 release = trajseg_widgets.__version__
-extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.viewcode"]
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx.ext.viewcode"]
 exclude_patterns = ["_trees"]
 
 myst_enable_extensions = ["dollarmath"]
@@ -25,21 +24,15 @@ nb_code_prompt_show, nb_code_prompt_hide = "Show the code", "Hide the code"
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
 add_module_names = False
+# The docstrings put code between single backticks.
+default_role = "literal"
+napoleon_use_rtype, napoleon_use_ivar = False, True
 
 html_theme = "furo"
 html_show_copyright = html_show_sourcelink = html_copy_source = False
 html_static_path = ["../build/book-source/_static"]
 html_css_files, html_js_files = ["book.css"], ["book.js"]
 mathjax_path = "mathjax/tex-svg-full.js"
-
-
-def _from_markdown(
-    app: Sphinx, what: str, name: str, member: Any, options: Any, lines: list[str]
-) -> None:
-    """The docstrings are Markdown, where autodoc expects reStructuredText."""
-    if any(lines):
-        html = MarkdownIt(options_update={"html": False}).render("\n".join(lines))
-        lines[:] = [".. raw:: html", "", *(f"   {line}" for line in html.splitlines()), ""]
 
 
 def _widget_signature(
@@ -54,4 +47,3 @@ def _widget_signature(
 
 def setup(app: Sphinx) -> None:
     app.connect("autodoc-process-signature", _widget_signature)
-    app.connect("autodoc-process-docstring", _from_markdown)

@@ -4,26 +4,33 @@ import importlib
 import shutil
 from pathlib import Path
 
-MANUAL = """tracks files criteria dbbmm similarity studies fitting
-    widgets views steppers settings datasets"""
-CASE_STUDIES = "geese storks fishers two_methods caviar your_own_data"
+
+def _pages(folder: str, names: str) -> list[str]:
+    return [f"{folder}/{name}" for name in names.split()]
+
+
 PARTS = {
-    "Begin": ["notebooks/start_here", "notebooks/other_widgets", "docs/teaching"],
+    "Begin": _pages("notebooks", "start_here other_widgets"),
+    "Guides": [
+        *_pages("docs/guides", "stopovers migration trips kill-sites time-budget routes"),
+        "docs/teaching",
+    ],
     "The course": ["notebooks/course/*"],
-    "Case studies": [f"notebooks/case_studies/{page}" for page in CASE_STUDIES.split()],
-    "The manual": [f"docs/{page}" for page in MANUAL.split()],
+    "Case studies": _pages(
+        "notebooks/case_studies", "geese storks fishers two_methods caviar your_own_data"
+    ),
+    "The methods": _pages("docs", "criteria suggesting fitting dbbmm similarity studies accuracy"),
     "The papers": ["docs/papers", "gallery", "notebooks/papers/*", "docs/departures"],
     "Reference": [
-        "docs/api",
+        *_pages("docs", "tracks files widgets views steppers settings datasets api"),
         "reference/index",
-        "docs/performance",
-        "docs/measurements",
-        "docs/architecture",
+        *_pages("docs", "performance measurements architecture"),
         "binder/README",
         "CHANGELOG",
     ],
 }
-PACKAGES = "trajectory segmentation criteria dbbmm similarity analysis io datasets widgets plots"
+PACKAGES = """trajectory segmentation criteria dbbmm similarity analysis io datasets widgets plots
+    exercises"""
 
 
 def gather(root: Path, source: Path) -> None:

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from trajseg_widgets.exercises import Growth, check, check_function, check_that, measure_growth
+from trajseg_widgets.exercises import check, check_function, check_reads, check_that, measure_growth
+from trajseg_widgets.exercises.cost import Growth
 
 
 @pytest.mark.parametrize(
@@ -87,6 +88,46 @@ def test_the_teachers_mistakes_are_raised():
         check_function(abs, abs, [])
     with pytest.raises(ZeroDivisionError):
         check_function(abs, lambda x: 1 / x, [0])
+
+
+def test_a_failing_case_is_shrunk_within_what_is_allowed():
+    costs = np.random.default_rng(0).uniform(1, 9, (8, 4))
+    verdict = check_function(
+        lambda table: table[0].min(), np.min, [costs], shrink_while=lambda table: table.size
+    )
+    (table,) = verdict.case
+    assert table.shape == (2, 1)
+    assert (table == table.round()).all()
+
+
+def test_shrinking_keeps_to_the_fault_that_it_found():
+    def second_lowest(values):
+        return sorted(values)[1]
+
+    verdict = check_function(second_lowest, min, [[4, 7, 2, 9]], shrink_while=len)
+    assert verdict.message == "For [0, 1] it gives 1, but should give 0."
+
+
+@pytest.mark.parametrize(
+    "quadratic",
+    [
+        lambda values: [max(values[: i + 1]) for i in range(len(values))],
+        lambda values: [max(copy[: i + 1]) for copy in [[*values]] for i in range(len(values))],
+        lambda values: [np.max(values[: i + 1]) for i in range(len(values))],
+        lambda values: [sum(part[:i]) for part in [np.log(values)] for i in range(len(values))],
+    ],
+)
+@pytest.mark.parametrize("container", [list, np.array])
+def test_reads_are_counted_through_copies_and_numpy(quadratic, container):
+    values = container(range(1, 101))
+    assert check_reads(np.maximum.accumulate, [values], 99)
+    assert not check_reads(np.maximum.accumulate, [values], 98)
+    assert "more than 1,000 times" in check_reads(quadratic, [values], 1000).message
+
+
+def test_counting_reads_fails_no_answer_for_the_counters_own_limits():
+    assert check_reads(np.isfinite, [[1, 2]], 10)
+    assert "IndexError" in check_reads(lambda values: values[2], [[1, 2]], 10).message
 
 
 def test_growth_is_the_slope_on_logarithmic_axes():

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from tests.steppers.steps import all_steps, check_sent
-from trajseg_widgets.widgets.steppers.code_stepper import CUT_SHORT, MOST_STEPS, CodeStepper
+from trajseg_widgets.widgets import CodeStepper
+from trajseg_widgets.widgets.steppers.code_run import CUT_SHORT, MOST_STEPS
 
 
 def sentences(function, *arguments):
@@ -68,6 +69,35 @@ def test_an_endless_loop_is_stopped():
 
     told = sentences(forever)
     assert (len(told), told[-1]) == (MOST_STEPS, CUT_SHORT)
+
+
+def test_a_loop_on_one_line_is_stepped_and_stopped():
+    def forever():
+        while True: pass  # noqa: E701  # fmt: skip
+
+    def add_up(values):
+        total = 0
+        for value in values: total += value  # noqa: E701  # fmt: skip
+        return total
+
+    assert sentences(forever)[-1] == CUT_SHORT
+    assert sentences(add_up, [2, 3])[2:5] == [
+        "Now total = 2, value = 2.",
+        "Now total = 5, value = 3.",
+        "The loop is done.",
+    ]
+
+
+def test_endless_recursion_ends_on_the_line_that_recurses():
+    def deeper(n):
+        return deeper(n + 1)
+
+    def on_one_line(n): return on_one_line(n + 1)  # fmt: skip
+
+    for function in deeper, on_one_line:
+        last = CodeStepper(function, 0, line=-1).current_step
+        assert last.sentence.startswith("This line raises RecursionError")
+        assert "(n + 1)" in last.statement.text
 
 
 def test_what_has_no_lines_to_step_through_is_refused():

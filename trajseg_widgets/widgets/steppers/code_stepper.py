@@ -1,139 +1,54 @@
 """A stepper for any plain Python function, such as one written in a lesson."""
 
-import inspect
-import reprlib
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable
 from typing import Any
 
-import numpy as np
+import ipywidgets
 import traitlets
 
-from ...display.drawing import ListRow, RowList
-from ...display.palette import ORANGE
-from .run import Call, Panes, Run, Step
+from .code_run import CodeRun
 from .stepper import Scene, Stepper
-from .tracing import Enough, Function, Moment, watch
-
-MOST_STEPS = 400
-CUT_SHORT = f"Only the first {MOST_STEPS} steps are shown, so the call was stopped here."
-
-
-class _ShortRepr(reprlib.Repr):
-    """Numbers and arrays as a student would write them, and anything long cut short."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.maxlist = self.maxtuple = self.maxset = self.maxdict = self.maxdeque = 16
-        self.maxstring = self.maxother = 80
-
-    def repr1(self, x: Any, level: int) -> str:
-        if isinstance(x, np.ndarray) and x.ndim:
-            x = list(x[: self.maxlist + 1])
-        elif isinstance(x, np.generic):
-            x = x.item()
-        if isinstance(x, float):
-            return repr(float(f"{x:.5g}"))
-        return f"{x.__name__}(…)" if inspect.isfunction(x) else super().repr1(x, level)
-
-
-short_repr = _ShortRepr().repr
-
-
-class CodeRun(Run):
-    """One call, which is made once. A pass is a turn of an outermost loop."""
-
-    pass_name = "pass"
-    is_short = True
-
-    def __init__(self, function: Function, arguments: Sequence[Any]) -> None:
-        self.function, self.arguments = function, arguments
-        self.steps: list[list[Step]] = [[]]
-        self.variables: dict[str, str] = {}
-        self.changed: list[str] = []
-        self.has_looped, self.ending = False, ""
-        try:
-            watch(function, self.call(0).arguments, self._note)
-        except Exception as error:
-            if not self.steps[0]:  # The arguments don't fit, so no line has run.
-                raise
-            self.ending = f"This line raises {type(error).__name__}: {error}"
-        self.steps[-1][-1] = replace(self.steps[-1][-1], sentence=self.ending)
-
-    @property
-    def passes(self) -> range:
-        return range(1, len(self.steps) + 1)
-
-    def call(self, skipped: int) -> Call:
-        return Call(self.arguments)
-
-    def record(self, number: int) -> dict[int, list[Step]]:
-        return dict(zip(self.passes, self.steps, strict=True))
-
-    def panes(self, moment: Moment) -> Panes:
-        rows = tuple(
-            ListRow((name, text), ORANGE if is_new else "transparent", is_best=is_new)
-            for name, text in self.variables.items()
-            for is_new in [name in self.changed]
-        )
-        return {"Variables": RowList(("variable", "value"), rows, "")}
-
-    def _note(self, moment: Moment) -> None:
-        statement, before = moment.statement, self.variables
-        self.variables = {name: short_repr(value) for name, value in moment.frames[0].items()}
-        self.changed = [name for name, text in self.variables.items() if before.get(name) != text]
-        if statement.is_loop and statement.loops == 1 and moment.is_entered:
-            if self.has_looped:
-                self.steps.append([])
-            self.has_looped = True
-        self.steps[-1].append(Step(statement, self._sentence(moment), "", self.panes(moment), {}))
-        self.ending = f"The function returns {short_repr(moment.returned)}."
-        if sum(map(len, self.steps)) >= MOST_STEPS:
-            self.ending = CUT_SHORT
-            raise Enough
-
-    def _sentence(self, moment: Moment) -> str:
-        text = moment.statement.text
-        changes = ", ".join(f"{name} = {self.variables[name]}" for name in self.changed)
-        if not self.steps[0]:
-            return f"The call begins with {changes}." if changes else "The call begins."
-        verdict = ""
-        if (
-            text.startswith(("if ", "elif ", "while "))
-            and text.partition("#")[0].strip()[-1] == ":"
-        ):
-            verdict = f"The condition is {'true' if moment.is_entered else 'false'}."
-        elif moment.statement.is_loop and not moment.is_entered:
-            verdict = "The loop is done."
-        return (
-            f"{verdict} Now {changes}.".lstrip() if changes else verdict or "No variable changes."
-        )
+from .tracing import Function
 
 
 class CodeStepper(Stepper, bundle="code"):
-    """The call `function(*arguments)` a line at a time, with its variables after each.
+    """Step through one call of your own function a line at a time, and watch its variables.
 
-    The call is made at once, and the calls that it makes are stepped over. `step` is the turn of
-    its outermost loop, from 1. It is stopped after 400 steps, and an error is its last step.
+    The call is made at once, and the calls that it makes are stepped over. If it raises an error,
+    that is its last step. It is stopped after 400 steps, so an endless loop in it does no harm.
+
+    Args:
+        function: A function made with `def`, such as one from a notebook's cell.
+        *arguments: What to call it with.
+        step: The pass to open at, from 1 (the default). A pass is a turn of an outermost loop.
+        line: The step within that pass, from 0; -1 is its last. By default the stepper opens at
+            the start of the first pass, or at the end of a later one.
+        layout: The widget's size and margins. By default it takes the room that it needs.
+
+    Example:
+        >>> from statistics import median
+        >>> stepper = ts.widgets.CodeStepper(median, [5, 1, 3], line=-1)
+        >>> stepper.current_step.sentence
+        'The function returns 3.'
     """
 
     title = "Code"
 
     step = traitlets.CInt(1, min=0).tag(sync=True)
 
-    def __init__(self, function: Function, *arguments: Any, **traits: Any) -> None:
+    def __init__(
+        self,
+        function: Function,
+        *arguments: Any,
+        step: int = 1,
+        line: int | None = None,
+        layout: ipywidgets.Layout | dict[str, str] | None = None,
+    ) -> None:
         self._endings = []  # A stepper that is refused below is still closed when it is collected.
-        plain = getattr(function, "py_func", function)
-        if not inspect.isfunction(plain) or plain.__name__ == "<lambda>":
-            raise TypeError(f"CodeStepper takes a function made with def, not {function!r}.")
-        if inspect.isgeneratorfunction(plain) or inspect.iscoroutinefunction(plain):
-            raise TypeError(f"{plain.__name__} must return its result, and not yield or await it.")
-        self._runs = {"call": CodeRun(plain, arguments)}
-        super().__init__(None, ["step"], **traits)
-
-    @traitlets.default("line")
-    def _opening_line(self) -> int:
-        return -1 if self.step > 1 else 0
+        self._runs = {"call": CodeRun(function, arguments)}
+        if line is None:
+            line = -1 if step > 1 else 0
+        super().__init__(None, ["step"], step=step, line=line, layout=layout or {})
 
     def _plan(self, known: None) -> Callable[[], Scene]:
         scene = Scene(None, self._runs, "call", self.step, {})

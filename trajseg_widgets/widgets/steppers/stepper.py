@@ -5,15 +5,16 @@ a saved stepper works without a kernel.
 """
 
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import traitlets
 
-from ...display.drawing import Drawing, RowList
+from ...display.drawing import Drawing
 from ..view import CustomView, Source
+from .payload import Payload, payload_of
 from .run import MOST_PASSES_WHOLE, Run, Step
 
 if TYPE_CHECKING:
@@ -22,8 +23,6 @@ if TYPE_CHECKING:
 # The thesis's model has a row for every second fix.
 MOST_FIXES_AT_ONCE = 2 * MOST_PASSES_WHOLE + 1
 MOST_PASSES_IN_ALL = 240
-
-Payload = dict[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +125,8 @@ class Stepper(CustomView):
 
     def _refresh(self) -> None:
         before, self._track = self._track, self.link.track
-        if before is not None and before is not self.link.track:
+        # A drawing that is dragged keeps the last picture, and its place, until the next is ready.
+        if before is not None and before is not self.link.track and not self.link.is_drawing:
             self._clear("")
             self._start_over()
         track, known = self.link.track, self._scene
@@ -137,7 +137,7 @@ class Stepper(CustomView):
             return
 
         def show(scene: Scene) -> None:
-            if track is self.link.track:
+            if track is self.link.track or self.link.is_drawing:
                 self._show(scene)
 
         self._worker.submit(lambda: _recorded(plan(), known), show, lambda e: self._clear(str(e)))
@@ -191,41 +191,6 @@ def _recorded(scene: Scene, known: Scene | None) -> Scene:
             needed = {run.nearest_pass(scene.number), run.nearest_pass(scene.number + 1)}
             if old is None or old.run is not run or not needed <= old.passes.keys():
                 passes = run.record(scene.number)
-                old = Recording(run, passes, _payload(run, passes))
+                old = Recording(run, passes, payload_of(run, passes))
             scene.recordings[name] = old
     return scene
-
-
-def _payload(run: Run, passes: dict[int, list[Step]]) -> Payload:
-    """Most marks and panes last for many steps, so each is sent once and named by its place."""
-    marks: dict[Hashable, int] = {}
-    panes: dict[Drawing | RowList, int] = {}
-    names = [listing.name for listing in run.listings]
-
-    def step_payload(step: Step) -> Payload:
-        return {
-            "listing": names.index(step.statement.function),
-            "lines": [step.statement.lines[0], step.statement.lines[-1]],
-            "sentence": step.sentence,
-            "values": step.values,
-            "panes": [[name, panes.setdefault(p, len(panes))] for name, p in step.panes.items()],
-            "cursor": step.cursor,
-        }
-
-    def pane_payload(pane: Drawing | RowList) -> Payload:
-        if isinstance(pane, RowList):
-            return pane._asdict()
-        return pane._asdict() | {"marks": [marks.setdefault(m, len(marks)) for m in pane.marks]}
-
-    return {
-        "passName": run.pass_name,
-        "first": run.passes[0],
-        "last": run.passes[-1],
-        "listings": [{"file": s.file, "lines": list(s.lines.items())} for s in run.listings],
-        "passes": {
-            str(number): {"place": run.place(number), "steps": list(map(step_payload, steps))}
-            for number, steps in passes.items()
-        },
-        "panes": list(map(pane_payload, panes)),
-        "marks": list(marks),
-    }

@@ -151,6 +151,11 @@ def watch(
         # Compiled code gives infinities without a warning, and so must this.
         with suppress(Enough), np.errstate(all="ignore"):
             (copies[0] if copies else top)(*arguments)
+    except RecursionError:
+        # The stack ran out in the tracer, so Python stopped tracing before the line was reported.
+        if tracer.running:
+            tracer.report(next(reversed(tracer.running)), is_entered=False)
+        raise
     finally:
         sys.settrace(before)
         # These are reference cycles, which would keep a long track's tables until a collection.
@@ -173,7 +178,7 @@ class _Tracer:
         self.main_loop = listing_of(top).main_loop
         self.watched: set[CodeType] = set()
         self.running: dict[FrameType, Statement] = {}
-        self.passes_begun = 0
+        self.passes_begun, self.instruction = 0, -1
 
     def range(self, *bounds: int) -> range:
         """The builtin, but for the main loop, which leaves out the passes before the first."""
@@ -185,17 +190,26 @@ class _Tracer:
         is_recursive = any(frame.f_code is caller.f_code for caller in self.running)
         if frame.f_code not in self.watched or is_recursive:
             return None
-        self.running[frame] = listing_of(frame.f_code).statements[0]
+        statements = listing_of(frame.f_code).statements
+        self.running[frame] = statements[0]
+        # `while True: pass` can be one instruction that jumps to itself, and announces no line.
+        frame.f_trace_opcodes = any(s.is_loop and s.lines[0] in s.body for s in statements)
         return self.on_event
 
     def on_event(self, frame: FrameType, event: str, value: Any) -> Any:
-        if event == "return":
+        if event == "opcode":
+            before, self.instruction = self.instruction, frame.f_lasti
+            if before == self.instruction:
+                self.report(frame, is_entered=True)
+        elif event == "return":
             self.report(frame, is_entered=False, returned=value)
             del self.running[frame]
         elif event == "line":
             coming = listing_of(frame.f_code).statement_at(frame.f_lineno)
-            if coming is not self.running[frame]:
-                self.report(frame, is_entered=frame.f_lineno in self.running[frame].body)
+            is_entered = frame.f_lineno in self.running[frame].body
+            # A loop that is written on one line comes back to the statement that is running.
+            if coming is not self.running[frame] or (coming.is_loop and is_entered):
+                self.report(frame, is_entered)
                 self.running[frame] = coming
                 if coming is self.main_loop and not self.passes_begun:
                     frame.f_locals.update(self.carried)
