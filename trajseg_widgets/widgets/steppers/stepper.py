@@ -179,7 +179,8 @@ class Stepper(CustomView):
 def is_small(runs: Mapping[str, Run]) -> bool:
     """Whether all the runs are recorded whole, and not just a part of the one on show."""
     passes = sum(len(run.passes) for run in runs.values())
-    return passes <= MOST_PASSES_IN_ALL and all(run.is_short for run in runs.values())
+    is_few = len(runs) == 1 or passes <= MOST_PASSES_IN_ALL
+    return is_few and all(run.is_short for run in runs.values())
 
 
 def _recorded(scene: Scene, known: Scene | None) -> Scene:
