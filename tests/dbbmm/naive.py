@@ -18,6 +18,8 @@ from trajseg_widgets.criteria import (
     MinPoints,
     Range,
 )
+from trajseg_widgets.dbbmm import make_bridges
+from trajseg_widgets.dbbmm.outliers import screen
 
 MODELS = ["bridges", "steps", "thesis"]
 models = st.sampled_from(MODELS)
@@ -80,8 +82,22 @@ class Model:
     """-2 log L of any segment, and the best segmentations by trying every last segment."""
 
     def __init__(
-        self, track, errors=0.0, floor=1e-12, criterion=None, variances=None, model="thesis"
+        self,
+        track,
+        errors=0.0,
+        floor=1e-12,
+        criterion=None,
+        variances=None,
+        model="thesis",
+        is_screened=True,
+        cap=math.inf,
     ):
+        self.cap, self.kept = cap, np.ones(len(track))
+        if is_screened and model != "thesis":
+            # The screening has a twin of its own. This is the share of each square that it keeps.
+            raw = make_bridges(track, errors, model=model)
+            before, after = raw.residuals.estimates, screen(raw)[1].residuals.estimates
+            self.kept[raw.first_fixes] = after / np.maximum(before, 1e-300)
         self.model, self.stride = model, 2 if model == "thesis" else 1
         self.span = 1 if model == "steps" else 2
         self.track, self.floor, self.variances = track, floor, variances
@@ -110,7 +126,10 @@ class Model:
                 spread = spread + ((1 - alpha) * errors[a]) ** 2 + (alpha * errors[a + 2]) ** 2
             if self.model == "bridges":
                 spread = spread + errors[a + 1] ** 2
-            total = total + 2 * np.log(2 * np.pi * spread) + squared / spread
+            ratio = self.kept[a] * squared / spread / 2
+            if self.cap < math.inf:
+                ratio = np.where(ratio > self.cap, self.cap * (1 + np.log(ratio / self.cap)), ratio)
+            total = total + 2 * np.log(2 * np.pi * spread) + 2 * ratio
         return total / 2 if self.model == "bridges" else total
 
     def _fit(self, first, last):

@@ -8,15 +8,17 @@ from tests.dbbmm.naive import MODELS, Model, brownian
 from trajseg_widgets import Trajectory, segment_dbbmm
 from trajseg_widgets.dbbmm import classify_segments
 from trajseg_widgets.dbbmm.behaviour.fitting import _class_shares
+from trajseg_widgets.dbbmm.outliers import CLASS_CAP
 
 
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("count", [2, 3])
 @pytest.mark.parametrize("errors", [0.0, np.linspace(0.1, 0.6, 73)], ids=["exact", "with errors"])
 def test_the_number_of_classes_is_judged_by_the_likeliest_grouping(seed, count, errors):
-    track = brownian(np.repeat(10 ** np.random.default_rng(seed).uniform(0, 2, 6), 12), seed)
-    result = segment_dbbmm(track, n_segments=6, location_error=errors)
-    model, grid = Model(track, errors, model="bridges"), np.geomspace(0.1, 1000, 4000)
+    variances = np.random.default_rng(seed).permutation([1, 2, 20, 30, 300, 500])
+    track = brownian(np.repeat(variances, 12), seed)
+    result = segment_dbbmm(track, n_segments=6, model="thesis", location_error=errors)
+    model, grid = Model(track, errors), np.geomspace(0.1, 3000, 5000)
     curves = np.array([model.deviance(a, b, grid) for a, b in model.fitted_segments(result)])
 
     def deviance(codes):
@@ -46,7 +48,10 @@ def test_class_shares_sum_over_every_cut(seed):
 def test_given_classes_get_the_best_cut_and_each_segment_the_likelier_one(name):
     track, classes = brownian(np.repeat([1, 30, 1, 30], 8)), {"active": 30.0, "rest": 1.0}
     result = segment_dbbmm(track, 3, model=name, location_error=0.5, classes=classes)
-    model = Model(track, 0.5, criterion="auto", variances=np.array([1.0, 30.0]), model=name)
+    cap, variances = math.inf if name == "thesis" else CLASS_CAP, np.array([1.0, 30.0])
+    model = Model(
+        track, 0.5, criterion="auto", variances=variances, model=name, is_screened=False, cap=cap
+    )
     least = min(deviance + 3 * count for count, deviance in model.deviances().items())
     assert model.deviance_of(result) + 3 * len(result) == pytest.approx(least)
     likelier = [model.fit(*ends)[1] for ends in model.fitted_segments(result)]
@@ -119,7 +124,7 @@ def test_many_segments_of_two_behaviours_stay_two_classes():
 
 def test_gaps_stay_gaps_and_a_lone_step_has_no_class():
     time = np.arange(63.0) + 100 * np.searchsorted([31, 33], np.arange(63), side="right")
-    result = segment_dbbmm(brownian(np.repeat([1, 99], 31), time=time, max_gap=9))
+    result = segment_dbbmm(brownian(np.repeat([1, 99], 31), time=time, max_gap=9), model="bridges")
     states = classify_segments(result, names=["den", "hunt"]).segmentation.states
     assert states == ["den", "gap", "unclassified", "gap", "hunt"]
 

@@ -148,11 +148,8 @@ def test_a_thousand_scattered_stops_have_a_thousand_times_the_area_of_one():
 def test_one_far_fix_of_leroy_leaves_the_core_area_of_a_fine_grid(shared_data):
     track = read_track(shared_data / "animals" / "leroy.csv.gz")
     result = segment_dbbmm(replace(track, y=track.y + 10 * (np.arange(len(track)) == 400)))
-    # The far fix's segment is spread too thinly to count, so a fine grid needs only the others.
-    others = home_range(result, segments=np.flatnonzero(result.variances < 1e4), cell_size=8)
-    found = home_range(result)
-    expected = others.area(0.5 * found.duration / others.duration)
-    assert found.area(0.5) == pytest.approx(expected, rel=0.1)
+    clean = home_range(segment_dbbmm(track), cell_size=8)
+    assert home_range(result).areas == pytest.approx(clean.areas, rel=0.1)
 
 
 @many_cells

@@ -14,37 +14,52 @@ HALVINGS = 26
 LARGEST_RISE = 1e6
 
 
-def confidence_limits(residuals: Residuals, rows: Ints, variances: Floats, level: float) -> Floats:
+def confidence_limits(
+    residuals: Residuals,
+    rows: Ints,
+    variances: Floats,
+    level: float,
+    dispersions: Floats | float = 1.0,
+    error_uncertainty: float = 0.0,
+) -> Floats:
     """The limits, shape (parts, 2), for the parts between `rows`.
 
-    They are widened to hold the `variances`, which steps may have settled (see `bursts.py`).
+    `error_uncertainty` is the relative standard error of the offsets. The low limits take the
+    offsets to be larger by it, and the high limits take them to be smaller. All are widened to
+    hold the `variances`, which steps may have settled (see `bursts.py`).
     """
     _check_level(level)
-    likeliest, _ = fit_parts(residuals, rows)
-    cost, allowed = part_costs(residuals, rows), NormalDist().inv_cdf((1 - level) / 2) ** 2
-    threshold = cost(likeliest) + allowed
-
-    def limit(rejected: Floats) -> Floats:
-        accepted = likeliest
-        for _ in range(HALVINGS):
-            middle = np.sqrt(accepted) * np.sqrt(rejected)
-            passes = cost(middle) <= threshold
-            accepted, rejected = (
-                np.where(passes, middle, accepted),
-                np.where(passes, rejected, middle),
-            )
-        return accepted
-
-    # At the upper bound of the search, the logarithms alone cost more than is allowed.
-    widest = likeliest + np.maximum.reduceat(residuals.estimates + residuals.offsets, rows[:-1])
-    floor = np.full(len(variances), residuals.floor)
-    low = np.where(cost(floor) <= threshold, 0.0, limit(floor))
-    high = limit(2 * widest * np.exp(1 + allowed / (2 * residuals.weight)))
+    quantile = NormalDist().inv_cdf((1 + level) / 2)
+    allowed, doubt = quantile**2 * dispersions, math.exp(min(quantile * error_uncertainty, 1.0))
+    noisier = residuals._replace(offsets=residuals.offsets * doubt)
+    low = _limits(noisier, rows, allowed, np.full(len(variances), residuals.floor))
+    # At this variance, the logarithms alone cost more than is allowed.
+    widest = np.maximum.reduceat(residuals.estimates + residuals.offsets, rows[:-1])
+    far = (
+        4
+        * (widest + residuals.floor)
+        * np.exp(1 + allowed / (2 * residuals.weight * np.diff(rows)))
+    )
+    high = _limits(residuals._replace(offsets=residuals.offsets / doubt), rows, allowed, far)
     return np.column_stack([np.minimum(low, variances), np.maximum(high, variances)])
 
 
+def _limits(residuals: Residuals, rows: Ints, allowed: Floats | float, bounds: Floats) -> Floats:
+    """Where each part's cost has risen by `allowed`, between its best variance and its bound.
+
+    It is 0 if the cost at the bound is still lower, which only happens at the floor.
+    """
+    cost, (accepted, least) = part_costs(residuals, rows), fit_parts(residuals, rows)
+    threshold, rejected = least + allowed, bounds
+    for _ in range(HALVINGS):
+        middle = np.sqrt(accepted) * np.sqrt(rejected)
+        passes = cost(middle) <= threshold
+        accepted, rejected = np.where(passes, middle, accepted), np.where(passes, rejected, middle)
+    return np.where(cost(bounds) <= threshold, 0.0, accepted)
+
+
 def plausible_rows(
-    residuals: Residuals, rows: Ints, variances: Floats, level: float
+    residuals: Residuals, rows: Ints, variances: Floats, level: float, dispersion: float
 ) -> tuple[Ints, Ints]:
     """For each of `rows[1:-1]`, the first and last row between its neighbours that it could be.
 
@@ -52,7 +67,7 @@ def plausible_rows(
     probability (1 - exp(-x/2))², since it is the larger of two one-sided maxima (Siegmund 1988).
     """
     _check_level(level)
-    allowed = -2 * math.log(1 - math.sqrt(level))
+    allowed = -2 * dispersion * math.log(1 - math.sqrt(level))
     counts, places = np.diff(rows), np.arange(rows[-1])
     own = residuals.costs(np.repeat(variances, counts))
 

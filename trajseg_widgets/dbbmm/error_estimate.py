@@ -3,7 +3,8 @@
 A bad fix lengthens the step to it and turns the next step back, which Brownian motion doesn't do.
 A Kalman filter gives the exact likelihood of Brownian motion seen with error, so it tells the two
 apart even where the sampling is even. The estimate is the error of greatest likelihood, when each
-segment of a first, rough segmentation has its own Brownian variance.
+segment of a first, rough segmentation has its own Brownian variance. An animal that keeps to a
+range turns back too, so a segment that such a range explains better is no evidence of error.
 """
 
 import math
@@ -30,6 +31,8 @@ SEGMENT_STEPS = 6
 LARGEST_METRES, SHORT_STEP_SECONDS, UNEVEN_RATIO = 100.0, 3_600.0, 4.0
 # The Brownian variances to try, in squared errors per median step: none, and a wide range.
 RATIOS = np.append(0.0, np.exp(np.arange(-11, 13, 0.25)))
+# The times to try for a resident to cross its range, in median steps.
+CROSSING_TIMES = 2.0 ** np.arange(-2, 8)
 # Errors are first tried this far apart in their logarithm, which is then halved.
 SCAN_STEP, HALVINGS = 0.4, 8
 
@@ -57,17 +60,33 @@ def estimate_error_scale(track: Trajectory, relative: Floats) -> float:
     penalty, lengths = 2 * math.log(len(moves.east)), np.hypot(moves.east, moves.north)
     rows, without_error = _segment_without_error(lengths, moves.durations, penalty)
     moves.follows[rows[:-1]] = False
+    smallest_range = LARGEST_METRES if track.length_unit == "m" else math.inf
+    as_resident = _resident_deviances(moves, rows, smallest_range)
     logs, misfits = np.zeros((2, len(rows) - 1, len(RATIOS)))
     _filter(moves, rows, RATIOS, logs, misfits)
 
     def deviance(log_scale: float) -> float:
-        return _deviance(logs, misfits, rows, without_error, math.exp(log_scale))
+        return _deviance(logs, misfits, rows, without_error, as_resident, math.exp(log_scale))
 
     short, long = np.quantile(lengths, [0.01, 0.9])
     best = _minimise(deviance, math.log(short / 10), math.log(long))
-    if deviance(best) + penalty >= without_error.sum():
-        return 0.0
+    if deviance(best) + penalty >= np.minimum(without_error, as_resident).sum():
+        return math.inf if (without_error - as_resident).clip(0).sum() > 2 * penalty else 0.0
     return math.exp(best) if math.exp(best) <= _largest_credible(track) else math.inf
+
+
+def error_uncertainty(
+    residuals: Residuals, rows: Ints, variances: Floats, dispersions: Floats
+) -> float:
+    """The relative standard error of an estimated squared error, given the parts between `rows`.
+
+    A bridge tells of the error by the square of the share that the error has in its spread.
+    """
+    counts = np.diff(rows)
+    shares = residuals.offsets / (np.repeat(variances, counts) + residuals.offsets)
+    information = residuals.weight * np.sum(shares**2 / np.repeat(dispersions, counts))
+    information *= min(BLOCKS * BLOCK_STEPS / rows[-1], 1.0)
+    return information**-0.5 if information else 0.0
 
 
 def _largest_credible(track: Trajectory) -> float:
@@ -112,6 +131,35 @@ def _segment_without_error(
     return rows, fit_parts(residuals, rows)[1] + 2 * np.add.reduceat(np.log(durations), rows[:-1])
 
 
+def _resident_deviances(moves: Moves, rows: Ints, smallest_range: float) -> Floats:
+    """Each segment's -2 log L without error, if the animal is drawn back to the middle of a range.
+
+    That is an Ornstein-Uhlenbeck process. It too turns steps back, but for longer than an error
+    does. The deviance is infinite where the range would be smaller than `smallest_range`.
+    """
+    counts, firsts = np.diff(rows), rows[:-1]
+    # Each unbroken run of steps has a middle of its own. Places are east + i north.
+    runs, starts = np.cumsum(~moves.follows) - 1, np.flatnonzero(~moves.follows)
+    steps = moves.east + 1j * moves.north
+    places = np.cumsum(steps) - steps
+    places -= places[starts][runs]
+    best = np.full(len(counts), np.inf)
+    for crossing_time in CROSSING_TIMES:
+        # A step is expected to cover the share `pull` of the way to the middle.
+        pull = -np.expm1(-moves.durations / crossing_time)
+        spreads, towards_middle = pull * (2 - pull), steps + pull * places
+        precisions = np.add.reduceat(pull**2 / spreads, starts)
+        middles = np.add.reduceat(pull * towards_middle / spreads, starts) / precisions
+        misses = towards_middle - pull * middles[runs]
+        squares = np.add.reduceat((misses.real**2 + misses.imag**2) / spreads, firsts)
+        range_variances = np.maximum(squares / (2 * counts), 1e-200)
+        deviances = 2 * counts * (np.log(range_variances) + 1)
+        deviances += 2 * np.add.reduceat(np.log(spreads), firsts)
+        best = np.where(range_variances > smallest_range**2, np.minimum(best, deviances), best)
+    # Akaike's price for the two coordinates of each middle, and for the crossing time.
+    return best + 4 * np.add.reduceat(~moves.follows, firsts, dtype=np.int64) + 2
+
+
 @kernel(fastmath={"contract"})
 def _filter(moves: Moves, rows: Ints, ratios: Floats, logs: Floats, misfits: Floats) -> None:
     """Run a Kalman filter over each segment at each ratio, in units of the squared error δ².
@@ -141,7 +189,12 @@ def _filter(moves: Moves, rows: Ints, ratios: Floats, logs: Floats, misfits: Flo
 
 @kernel(allocates=False)
 def _deviance(
-    logs: Floats, misfits: Floats, rows: Ints, without_error: Floats, error: float
+    logs: Floats,
+    misfits: Floats,
+    rows: Ints,
+    without_error: Floats,
+    as_resident: Floats,
+    error: float,
 ) -> float:
     """-2 log L at one error, with each segment's best ratio, less a constant."""
     total, precision, last = 0.0, 1 / error**2, logs.shape[1] - 1
@@ -152,13 +205,14 @@ def _deviance(
             if log[k] + misfit[k] * precision < least:
                 least, best = log[k] + misfit[k] * precision, k
         if best == last:  # The error is nothing beside this segment's steps.
-            total += without_error[segment]
+            total += min(without_error[segment], as_resident[segment])
             continue
         if best > 1:  # The lowest point of a parabola through the three nearest ratios.
             below = log[best - 1] + misfit[best - 1] * precision - least
             above = log[best + 1] + misfit[best + 1] * precision - least
             least -= (above - below) ** 2 / (8 * (above + below))
-        total += least + 4 * (rows[segment + 1] - rows[segment]) * math.log(error)
+        least += 4 * (rows[segment + 1] - rows[segment]) * math.log(error)
+        total += min(least, as_resident[segment])
     return total
 
 

@@ -44,10 +44,16 @@ class Residuals(NamedTuple):
         rows = np.append(0, np.cumsum(ends - firsts))
         return self.take(np.arange(rows[-1]) + np.repeat(firsts - rows[:-1], ends - firsts)), rows
 
-    def costs(self, variances: Floats | float) -> Floats:
-        """Each bridge's cost, at one variance or at one a bridge."""
+    def costs(self, variances: Floats | float, cap: float = math.inf) -> Floats:
+        """Each bridge's cost, at one variance or at one a bridge.
+
+        Beyond `cap`, the ratio z / (v + c) counts only by its logarithm.
+        """
         spreads = variances + self.offsets
-        return 2 * self.weight * (np.log(spreads) + self.estimates / spreads)
+        ratios = self.estimates / spreads
+        if cap < math.inf:
+            ratios = np.minimum(ratios, cap) + cap * np.log(np.maximum(ratios / cap, 1.0))
+        return 2 * self.weight * (np.log(spreads) + ratios)
 
 
 def common_offset(residuals: Residuals) -> float | None:

@@ -32,7 +32,7 @@ class DbbmmOptions:
 
     penalty: Penalty = "auto"
     n_segments: int | None = None
-    model: ModelChoice = "bridges"
+    model: ModelChoice = "auto"
     location_error: LocationError = "auto"
     criterion: Constraint = "auto"
     classes: Mapping[str, float] | None = None

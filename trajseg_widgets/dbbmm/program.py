@@ -13,11 +13,15 @@ from ..segmentation import NoSegmentation
 from ..trajectory import Trajectory
 from .bridges import Bridges, location_errors, make_bridges
 from .constraints import unmet, valid_starts
+from .dispersion import track_dispersion
 from .location_error import choose_location_error
+from .models import ModelName
 from .options import DbbmmOptions
+from .outliers import CLASS_CAP, screen
 from .tables.kinds import OptLastFixed
 from .tables.optima import Optima, trace_back
 from .tables.recurrence import Recurrence
+from .tables.starts import ValidStarts
 
 AIC_PENALTY = 2.0
 
@@ -41,21 +45,29 @@ class DynamicProgram:
     """What results, traces and diagrams need of a solver. It ignores the options' penalty."""
 
     def __init__(self, track: Trajectory, options: DbbmmOptions) -> None:
-        self.track, self.options = track, options
-        self.model, self.criterion = options.model_name, options.criterion
+        self.track, self.model, self.criterion = track, options.model_name, options.criterion
         self.location_error, self.location_error_note = choose_location_error(track, options)
         self.location_errors = location_errors(track, self.location_error)
-        self.bridges = bridges = make_bridges(track, self.location_error, model=self.model)
-        self.classes = options.classes
-        variances = list(self.classes.values()) if self.classes else options.variances
-        starts = valid_starts(bridges, self.criterion)
-        self.recurrence = Recurrence(bridges.residuals, starts, options.method, variances)
+        self.measured, self.capped = self._screened_bridges(self.model)
+        self._prepare_table(options, valid_starts(self.measured, self.criterion))
         # Gaps and lone steps between them are segments too, whatever the table says.
         self.forced_breakpoints = np.unique(
             np.concatenate([[0], self.track.gaps, self.track.gaps + 1, [len(self.track) - 1]])
         )
         self.unsplit_count = len(self.forced_breakpoints) - 1
-        self.bridgeless_count = self.unsplit_count - (len(bridges.stretch_rows) - 1)
+        self.bridgeless_count = self.unsplit_count - (len(self.bridges.stretch_rows) - 1)
+
+    def _prepare_table(self, options: DbbmmOptions, starts: ValidStarts) -> None:
+        """Choose the `bridges` that the table is filled from, and the variances that it has."""
+        self.options, self.classes = options, options.classes
+        if self.classes:
+            # The classes are known, so a bridge is capped against each of them as it comes.
+            self.bridges, variances = self.measured, list(self.classes.values())
+            cap = math.inf if self.model == "thesis" else CLASS_CAP
+            self.recurrence = Recurrence(self.bridges.residuals, starts, "sampled", variances, cap)
+        else:
+            self.bridges, method = self.capped, options.method
+            self.recurrence = Recurrence(self.bridges.residuals, starts, method, options.variances)
 
     @property
     def bic_penalty(self) -> float:
@@ -67,7 +79,18 @@ class DynamicProgram:
         """The steps, as a second opinion where location error can drown the left-out fixes."""
         if self.model != "bridges" or not self.location_errors.any():
             return None
-        return make_bridges(self.track, self.location_error, model="steps")
+        return self._screened_bridges("steps")[0]
+
+    def _screened_bridges(self, model: ModelName) -> tuple[Bridges, Bridges]:
+        bridges = make_bridges(self.track, self.location_error, model=model)
+        return (bridges, bridges) if model == "thesis" else screen(bridges)
+
+    @cached_property
+    def dispersion(self) -> float:
+        """How many times as much the bridges vary as normal ones would. The thesis assumes 1."""
+        if self.model == "thesis":
+            return 1.0
+        return track_dispersion(self.capped.residuals, 2 * self.bic_penalty)
 
     @cached_property
     def penalty_ceiling(self) -> float:

@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Ints
 from ..segmentation import Segmentation
 from .confidence import confidence_limits, plausible_rows
+from .dispersion import part_dispersions
+from .error_estimate import error_uncertainty
 from .models import MODELS, ModelName
 from .program import DynamicProgram
 from .trace import TableTrace
@@ -59,6 +61,14 @@ class DbbmmSegmentation(Segmentation):
         return self.solver.location_error_note
 
     @property
+    def dispersion(self) -> float:
+        """How many times as much the bridges of one behaviour vary as normal ones would.
+
+        It is at least 1, and multiplies the automatic penalty. The thesis's model assumes 1.
+        """
+        return self.solver.dispersion
+
+    @property
     def information(self) -> float:
         """-2 log L + penalty × segments (Eq. 3.4)."""
         return self.deviance + self.penalty * len(self)
@@ -94,8 +104,14 @@ class DbbmmSegmentation(Segmentation):
         They take the breakpoints as given. A low limit of 0 means that rest can't be ruled out.
         """
         fitted, limits = self.bridge_counts > 0, np.full((len(self), 2), np.nan)
-        residuals = self.solver.bridges.residuals
-        limits[fitted] = confidence_limits(residuals, self.rows, self.variances[fitted], level)
+        parts = self.solver.measured.residuals, self.rows, self.variances[fitted]
+        if self.model == "thesis":
+            limits[fitted] = confidence_limits(*parts, level)
+            return limits
+        dispersions = np.maximum(part_dispersions(*parts), self.dispersion)
+        is_given = str(self.solver.options.location_error) != "auto"
+        uncertainty = 0.0 if is_given else error_uncertainty(*parts, dispersions)
+        limits[fitted] = confidence_limits(*parts, level, dispersions, uncertainty)
         return limits
 
     def breakpoint_intervals(self, level: float = 0.95) -> pd.DataFrame:
@@ -106,7 +122,9 @@ class DbbmmSegmentation(Segmentation):
         """
         bridges, rows, fixes = self.solver.bridges, self.rows, self.breakpoints
         variances = self.variances[self.bridge_counts > 0]
-        first_rows, last_rows = plausible_rows(bridges.residuals, rows, variances, level)
+        first_rows, last_rows = plausible_rows(
+            bridges.residuals, rows, variances, level, self.dispersion
+        )
         is_free = ~np.isin(rows[1:-1], bridges.stretch_rows)
         places = np.searchsorted(fixes, bridges.first_fixes[rows[1:-1][is_free]])
         # A change at a left-out fix shows in a bridge that either side may have taken.

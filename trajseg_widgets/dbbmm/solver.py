@@ -3,6 +3,7 @@
 import copy
 import math
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -14,7 +15,8 @@ from ..segmentation import GAP, NoSegmentation
 from ..trajectory import Duration, Trajectory
 from .bridges import LocationError, checked_track
 from .bursts import settled_by_steps
-from .likelihood import fit_parts, part_costs
+from .likelihood import fit_parts
+from .models import ModelName
 from .options import (
     UNCLASSIFIED,
     Constraint,
@@ -28,7 +30,6 @@ from .program import AIC_PENALTY, DynamicProgram
 from .result import DbbmmSegmentation
 from .stability import PenaltyStability, curves_by_count, curves_by_penalty
 from .tables.optima import trace_back
-from .tables.recurrence import Recurrence
 
 STATE = "segment"
 
@@ -43,7 +44,7 @@ class DbbmmSolver(DynamicProgram):
         self,
         track: Trajectory,
         *,
-        model: ModelChoice = "bridges",
+        model: ModelChoice = "auto",
         location_error: LocationError = "auto",
         criterion: Constraint = "auto",
         classes: Mapping[str, float] | None = None,
@@ -63,13 +64,18 @@ class DbbmmSolver(DynamicProgram):
 
     def with_classes(self, classes: Mapping[str, float]) -> "DbbmmSolver":
         """The solver that `classes=` would give, without preparing the track again."""
-        solver = copy.copy(self)
+        options = replace(self.options, classes=classes, variances=None)
+        solver = copy.copy(self.with_model(options.model_name))
         vars(solver).pop("_stable_penalty", None)
-        solver.classes = checked = DbbmmOptions(classes=classes).classes or {}
-        variances = list(checked.values())
-        residuals, starts = self.bridges.residuals, self.recurrence.starts
-        solver.recurrence = Recurrence(residuals, starts, "sampled", variances)
+        solver._prepare_table(options, solver.recurrence.starts)
         return solver
+
+    def with_model(self, model: ModelName) -> "DbbmmSolver":
+        """The solver of the same track, location error and criterion under this model."""
+        if model == self.model:
+            return self
+        error = self.options.location_error
+        return DbbmmSolver(self.track, model=model, location_error=error, criterion=self.criterion)
 
     def solve(self, penalty: Penalty = "auto") -> DbbmmSegmentation:
         """The segmentation with the least -2 log L + penalty × segments."""
@@ -126,8 +132,11 @@ class DbbmmSolver(DynamicProgram):
         penalty = DbbmmOptions(penalty=penalty).penalty
         if not isinstance(penalty, str):
             return penalty
-        named = {"auto": 2 * self.bic_penalty, "bic": self.bic_penalty, "aic": AIC_PENALTY}
-        return self._stable_penalty if penalty == "stable" else named[penalty]
+        if penalty == "auto":
+            return 2 * self.bic_penalty * (1.0 if self.classes else self.dispersion)
+        if penalty == "stable":
+            return self._stable_penalty
+        return self.bic_penalty if penalty == "bic" else AIC_PENALTY
 
     @cached_property
     def _stable_penalty(self) -> float:
@@ -137,8 +146,10 @@ class DbbmmSolver(DynamicProgram):
         self, rows: Ints, method: str, penalty: float, n_segments: int | None = None
     ) -> DbbmmSegmentation:
         fitted, costs = fit_parts(self.bridges.residuals, rows)
+        if self.measured is not self.bridges:
+            fitted, _ = fit_parts(self.measured.residuals, rows)
         if self.steps is not None:
-            fitted = settled_by_steps(self.bridges, self.steps, rows, fitted)
+            fitted = settled_by_steps(self.measured, self.steps, rows, fitted)
         first_fixes = self.bridges.first_fixes[rows[:-1]]
         breakpoints = np.union1d(first_fixes, self.forced_breakpoints)
         count, places = len(breakpoints) - 1, np.searchsorted(breakpoints, first_fixes)
@@ -163,5 +174,5 @@ class DbbmmSolver(DynamicProgram):
         )
 
     def _likeliest_classes(self, rows: Ints, classes: Mapping[str, float]) -> Ints:
-        cost = part_costs(self.bridges.residuals, rows)
-        return np.argmin([cost(np.full(len(rows) - 1, v)) for v in classes.values()], axis=0)
+        costs = (self.bridges.residuals.costs(v, self.recurrence.cap) for v in classes.values())
+        return np.argmin([np.add.reduceat(each, rows[:-1]) for each in costs], axis=0)

@@ -3,25 +3,30 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats
 from ...checks import check_count
-from ..likelihood import Residuals, fit_parts
+from ...trajectory.units import format_number
+from ..likelihood import fit_parts
 from ..options import MOST_CLASSES, check_class_names, checked_penalty
 from ..result import DbbmmSegmentation
 from ..solver import DbbmmSolver
 from .fitting import fit_variances
 from .grouping import best_runs
+from .pooling import Pool, class_penalty, pool_bridges
 from .results import Results, by_name
+from .speeds import class_speeds
 
 # Further starts for the fit spread the classes between these quantiles of the bridges' variances.
 # The last finds rest where a collar takes few fixes in it.
 START_QUANTILES = ((0.05, 0.95), (0.05, 0.5), (0.5, 0.95), (0.01, 0.5))
 # Classes whose variances are closer than this ratio are one behaviour under two names.
-LEAST_CONTRAST = 1.2
+LEAST_CONTRAST = 2.0
+LEAST_GAIN = 0.1
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -47,6 +52,11 @@ class BehaviourClasses:
             raise ValueError(f"Choose from `segmentations`: {list(self.segmentations)}.")
         return next(iter(self.segmentations.values()))
 
+    @cached_property
+    def speeds(self) -> dict[str, float]:
+        """Each class's typical speed over all the animals, as `class_speeds` gives it."""
+        return class_speeds(self.segmentations)
+
     def as_dict(self) -> dict[str, float]:
         """The value for `segment_dbbmm`'s `classes`, to keep or to use on other tracks."""
         return dict(zip(self.names, self.variances.tolist(), strict=True))
@@ -68,6 +78,7 @@ class BehaviourClasses:
                 "individual": animal,
                 "class": self.names,
                 "variance": self.variances,
+                "typical_speed": list(self.speeds.values()),
                 "segments": np.bincount(codes, minlength=len(self)),
                 "duration": totals,
                 "unobserved": unobserved,
@@ -77,9 +88,14 @@ class BehaviourClasses:
         return pd.concat(rows, ignore_index=True)
 
     def __repr__(self) -> str:
-        unit = next(iter(self.segmentations.values())).variance_unit
-        parts = (f"{name} {v:.3g}" for name, v in zip(self.names, self.variances, strict=True))
-        return f"<BehaviourClasses: {', '.join(parts)} {unit}>"
+        result = next(iter(self.segmentations.values()))
+        speed_unit = f"{result.track.length_unit}/{result.track.time_unit}"
+        parts = (
+            f"{name} at {format_number(self.speeds[name])} {speed_unit} "
+            f"({variance:.3g} {result.variance_unit})"
+            for name, variance in self.as_dict().items()
+        )
+        return f"<BehaviourClasses: {', '.join(parts)}>"
 
 
 def classify_segments(
@@ -100,8 +116,7 @@ def classify_segments(
     The last term pays for naming each segment's class. Without it, the noise among many segments
     of one behaviour would pay for splitting it. `penalty` is 2 ln n by default, for n fixes in all.
     """
-    named = by_name(results)
-    given = list(named.values())
+    named = {name: _in_model_for_classes(result) for name, result in by_name(results).items()}
     if names is not None:
         check_class_names(names)
         if n_classes not in (None, len(names)):
@@ -109,13 +124,14 @@ def classify_segments(
         n_classes = len(names)
     most = max_classes if n_classes is None else n_classes
     check_count("The number of classes", most, at_least=1, at_most=MOST_CLASSES)
-    pooled = _pooled_residuals(given)
-    residuals, rows, variances = _sorted_segments(given, pooled)
-    segments = len(variances)
+    given = list(named.values())
+    pool = pool_bridges(given)
+    segments = len(pool.variances)
     if n_classes is not None and n_classes > segments:
-        raise ValueError(f"{n_classes} classes need as many segments, but there are {segments}.")
+        raise _too_many(n_classes, f"that takes as many segments, but there are {segments}")
 
     counts = range(n_classes or 1, min(most, segments) + 1)
+    residuals, rows = pool.sorted_segments()
     fits = {k: fit_parts(residuals, cuts) for k, cuts in best_runs(residuals, rows, counts).items()}
     fixes = sum(len(result.track) for result in given)
     penalty = 2 * math.log(fixes) if penalty is None else checked_penalty(penalty)
@@ -124,45 +140,65 @@ def classify_segments(
         count: float(costs.sum()) + constant + penalty * count + 2 * math.log(count) * segments
         for count, (_, costs) in fits.items()
     }
-    count = min(information, key=information.__getitem__)
 
-    ends = np.quantile(variances, START_QUANTILES, weights=np.diff(rows), method="inverted_cdf")
-    starts = [fits[count][0], *(np.geomspace(low, high, count) for low, high in ends)]
-    fitted = fit_variances(pooled, np.concatenate([_change_penalties(r) for r in given]), starts)
-    if names is not None and (fitted[1:] < LEAST_CONTRAST * fitted[:-1]).any():
-        raise ValueError(
-            f"These tracks don't show {len(names)} classes: two of them get nearly the same "
-            "variance. Name fewer, or try another model. If the tag records in bursts, "
-            "keep one fix of each."
+    # A behaviour that varies more in itself must differ more from the next to be found unasked.
+    dispersion = 1.0 if n_classes else float(np.median([result.dispersion for result in given]))
+    contrast = LEAST_CONTRAST * dispersion
+    for count in _worth_trying(information, dispersion):
+        variances = fit_variances(
+            pool.residuals, pool.penalties, _starts(pool, fits[count][0]), contrast
         )
-    classes = dict(
-        zip(_default_names(count) if names is None else names, fitted.tolist(), strict=True)
+        if variances is None:
+            continue
+        classes = dict(zip(names or _default_names(count), variances.tolist(), strict=True))
+        segmentations = {name: _cut_again(result, classes) for name, result in named.items()}
+        if set(classes) <= {state for result in segmentations.values() for state in result.states}:
+            return BehaviourClasses(
+                names=tuple(classes),
+                variances=variances,
+                segmentations=segmentations,
+                information=information,
+            )
+    raise _too_many(most, "one of them would be empty, or hardly differ from another")
+
+
+def _worth_trying(information: dict[int, float], dispersion: float) -> list[int]:
+    """The numbers of classes, the best first.
+
+    A real animal has a continuum of variances, in which one more class always pays. So as the
+    dispersion rises from 1 to 2, each class must bring up to `LEAST_GAIN` of what all of them gain.
+    """
+    counts, gains = list(information), -np.diff(list(information.values()))
+    least = LEAST_GAIN * min(dispersion - 1, 1) * gains.clip(0).sum()
+    most = np.flatnonzero(gains > least).max(initial=-1) + 2
+    return sorted(counts[:most], key=information.__getitem__)
+
+
+def _starts(pool: Pool, grouped: Floats) -> list[Floats]:
+    """Variances to start the fit from: those of the best grouping, and others evenly spread."""
+    weights = np.diff(pool.rows)
+    ends = np.quantile(pool.variances, START_QUANTILES, weights=weights, method="inverted_cdf")
+    return [grouped, *(np.geomspace(low, high, len(grouped)) for low, high in ends)]
+
+
+def _too_many(count: int, reason: str) -> ValueError:
+    return ValueError(
+        f"These tracks don't show {count} classes: {reason}. Ask for fewer, or leave the number "
+        "to the data."
     )
-    return BehaviourClasses(
-        names=tuple(classes),
-        variances=fitted,
-        segmentations={name: _cut_again(result, classes) for name, result in named.items()},
-        information=information,
-    )
 
 
-def _pooled_residuals(results: list[DbbmmSegmentation]) -> Residuals:
-    """The bridges of all tracks in turn, with a typical track's floor."""
-    parts = [result.solver.bridges.residuals for result in results]
-    return parts[0]._replace(
-        estimates=np.concatenate([part.estimates for part in parts]),
-        offsets=np.concatenate([part.offsets for part in parts]),
-        floor=float(np.median([part.floor for part in parts])),
-    )
-
-
-def _change_penalties(result: DbbmmSegmentation) -> Floats:
-    """What a change of class costs before each bridge. After a gap it is free."""
-    bridges = result.solver.bridges
-    penalty = result.penalty if result.n_segments is None else 2 * result.solver.bic_penalty
-    penalties = np.full(len(bridges), penalty)
-    penalties[bridges.stretch_rows[:-1]] = 0.0
-    return penalties
+def _in_model_for_classes(result: DbbmmSegmentation) -> DbbmmSegmentation:
+    """The result, or the same analysis under "steps" if the model was left to us."""
+    solver = result.solver
+    assert isinstance(solver, DbbmmSolver)
+    if solver.options.model != "auto" or solver.model == "steps":
+        return result
+    in_steps = solver.with_model("steps")
+    if result.n_segments is not None:
+        return in_steps.solve_count(result.n_segments)
+    is_automatic = result.penalty == solver.penalty_value("auto")
+    return in_steps.solve("auto" if is_automatic else result.penalty)
 
 
 def _cut_again(result: DbbmmSegmentation, classes: dict[str, float]) -> DbbmmSegmentation:
@@ -170,19 +206,8 @@ def _cut_again(result: DbbmmSegmentation, classes: dict[str, float]) -> DbbmmSeg
     assert isinstance(result.solver, DbbmmSolver)
     solver = result.solver.with_classes(classes)
     if result.n_segments is None:
-        return solver.solve(result.penalty)
+        return solver.solve(class_penalty(result))
     return solver.solve_count(result.n_segments)
-
-
-def _sorted_segments(
-    results: list[DbbmmSegmentation], pooled: Residuals
-) -> tuple[Residuals, Ints, Floats]:
-    """All segments from the lowest variance up: their bridges, where they meet, their variances."""
-    counts = np.concatenate([np.diff(result.rows) for result in results])
-    variances = np.concatenate([result.variances[result.bridge_counts > 0] for result in results])
-    order = np.argsort(variances, kind="stable")
-    ends = np.cumsum(counts)[order]
-    return *pooled.runs(ends - counts[order], ends), variances[order]
 
 
 def _default_names(count: int) -> tuple[str, ...]:

@@ -12,10 +12,11 @@ import numpy as np
 from ...arrays import Floats
 from ...compilation import kernel
 from ..likelihood import Residuals
+from ..outliers import CLASS_CAP
 
-# A bridge may be an outlier, equally likely at every scale, so that a few bad or repeated fixes
-# don't claim a class of their own. On clean tracks it moves the variances by about 1%.
-OUTLIER_WEIGHT = 0.01
+# Classes are compared with the location error of the more precise bridges added, since a variance
+# far below that can't show.
+PRECISE_QUANTILE = 0.05
 MOST_ROUNDS = 200
 # The fit has settled when no variance changes by more than this share.
 SETTLED = 1e-4
@@ -25,36 +26,45 @@ TRIAL_ROUNDS = 15
 RAREST_CHANGE = 1e-100
 
 
-def fit_variances(residuals: Residuals, penalties: Floats, starts: Sequence[Floats]) -> Floats:
-    """The rising variances that the best of the `starts` leads to.
+def fit_variances(
+    residuals: Residuals, penalties: Floats, starts: Sequence[Floats], contrast: float
+) -> Floats | None:
+    """The rising variances that the best of the `starts` leads to, or None if none leads to
+    distinct ones.
 
     `penalties[j]` is what a change of class costs just before bridge j: 0 after a gap.
     """
     odds = np.maximum(np.exp(-penalties / 2), RAREST_CHANGE)
     trials = [_improve(residuals, odds, start, TRIAL_ROUNDS) for start in starts]
-    _, best = min(trials, key=lambda trial: trial[0])
-    return np.sort(_improve(residuals, odds, best, MOST_ROUNDS)[1])
+    for _, variances in sorted(trials, key=lambda trial: trial[0]):
+        if _are_distinct(residuals, variances, contrast):
+            _, variances = _improve(residuals, odds, variances, MOST_ROUNDS)
+            if _are_distinct(residuals, variances, contrast):
+                return np.sort(variances)
+    return None
+
+
+def _are_distinct(residuals: Residuals, variances: Floats, contrast: float) -> bool:
+    spreads = np.sort(variances) + np.quantile(residuals.offsets, PRECISE_QUANTILE)
+    return bool((spreads[1:] >= contrast * spreads[:-1]).all())
 
 
 def _improve(
     residuals: Residuals, odds: Floats, variances: Floats, rounds: int
 ) -> tuple[float, Floats]:
     """The information and the variances after at most so many rounds."""
-    estimates, offsets, floor, weight = residuals
+    estimates, offsets, floor, _ = residuals
     shares = np.empty((len(variances), len(estimates)))
-    outlier = OUTLIER_WEIGHT / (estimates + offsets + floor)
     for _ in range(rounds):
+        costs = residuals.costs(variances[:, None], CLASS_CAP)
+        least = costs.min(axis=0)
+        information = least.sum() - 2 * _class_shares(np.exp((least - costs) / 2), odds, shares)
+        # A bridge's own estimate counts up to the cap, by its share in the class and its precision.
         spreads = variances[:, None] + offsets
-        normal = np.exp(-estimates / spreads) / spreads  # Eq. 3.1, less a constant factor
-        either = normal + outlier
-        information = -2 * _class_shares(either**weight, odds, shares)
-        # A bridge's own estimate counts by its share in the class, unless it is an outlier, and
-        # by its precision.
-        weights = shares * (normal / either) * (variances[:, None] / spreads) ** 2
+        own = np.minimum(estimates, CLASS_CAP * spreads) - offsets
+        weights = shares * (variances[:, None] / spreads) ** 2
         totals = weights.sum(axis=1)
-        means = np.divide(
-            weights @ (estimates - offsets), totals, variances.copy(), where=totals > 0
-        )
+        means = np.divide((weights * own).sum(axis=1), totals, variances.copy(), where=totals > 0)
         before, variances = variances, np.maximum(means, floor)
         if np.abs(variances / before - 1).max() < SETTLED:
             break

@@ -1,5 +1,6 @@
 """Home ranges: the smallest regions that hold a given share of an animal's time."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,8 +14,9 @@ from ...arrays import Bools, Floats
 from ...checks import check_choice, check_number, check_positive
 from ...trajectory import Duration, LocalFrame, Trajectory
 from ...trajectory.units import format_quantity
-from ..bridges import LocationError, location_errors
+from ..bridges import LocationError, location_errors, make_bridges
 from ..likelihood import fit_runs
+from ..models import MODELS
 from ..result import DbbmmSegmentation
 from .patches import Patch, one_patch, refined_patches
 from .ranking import RankedCells, rank_cells
@@ -26,6 +28,8 @@ if TYPE_CHECKING:
 Selection = int | str | Sequence[int] | None
 
 LEVELS = (0.5, 0.95)
+# An animal stays put while its tag is silent if it then covers at most this share of its distance.
+MOST_UNSEEN_DISTANCE = 0.15
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -147,8 +151,9 @@ def home_range(
         errors = location_errors(track, location_error)
     durations = np.diff(track.time)
     if isinstance(source, DbbmmSegmentation) and variances is None:
-        variances = np.repeat(_bridging_variances(source), np.diff(source.breakpoints))
+        variances = _bridging_variances(source)
         if max_step is None and source.model != "thesis":
+            _check_observed(track)
             variances[track.silences] = np.nan
     variances = _step_variances(track, variances)
     if max_step is not None:
@@ -183,16 +188,39 @@ def home_range(
     )
 
 
+def _check_observed(track: Trajectory) -> None:
+    """Refuse a track that is mostly silent, unless the animal stays put then, as in a den."""
+    durations, lengths = np.diff(track.time), track.derived("step_length")[:-1]
+    is_seen = np.ones(len(durations), np.bool_)
+    is_seen[track.gaps] = is_seen[track.silences] = False
+    silences, seen = durations[np.setdiff1d(track.silences, track.gaps)], durations[is_seen].sum()
+    if silences.sum() > seen and lengths[~is_seen].sum() > MOST_UNSEEN_DISTANCE * lengths.sum():
+        longest = silences.max()
+        enough = f"'{math.ceil(longest / 3600)}h'" if track.time_unit == "s" else math.ceil(longest)
+        raise ValueError(
+            f"A range would rest on only {seen / track.duration:.0%} of the time, since the animal "
+            f"also moves in the long steps between. Pass max_step={enough} to bridge all of those, "
+            "or a shorter max_step to leave the longest out."
+        )
+
+
 def _bridging_variances(result: DbbmmSegmentation) -> Floats:
-    """The segments' variances. One that can't be told from rest may lie at the floor, which would
-    draw its bridges as hairlines. It takes its steps' variance, up to the most that it allows."""
+    """Each step's variance, which is its segment's unless that would draw it as a hairline."""
     variances = result.variances.copy()
+    # A segment that can't be told from rest may lie at the floor. It takes the variance of its
+    # steps, up to the most that its bridges allow.
     if (steps := result.solver.steps) is not None:
         low, high = result.confidence_intervals(0.999).T
         vague = np.flatnonzero(low == 0)
         firsts, ends = np.searchsorted(steps.first_fixes, result.breakpoints[[vague, vague + 1]])
         variances[vague] = np.minimum(fit_runs(steps.residuals, firsts, ends)[0], high[vague])
-    return variances
+    by_step = np.repeat(variances, np.diff(result.breakpoints))
+    # The steps to and from a stray fix take the variance that they show themselves.
+    raw = make_bridges(result.track, result.location_error, model=result.model)
+    strays = np.flatnonzero(raw.residuals.estimates > result.solver.measured.residuals.estimates)
+    for step in range(MODELS[result.model].span):
+        np.maximum.at(by_step, raw.first_fixes[strays] + step, raw.residuals.estimates[strays])
+    return by_step
 
 
 def _step_variances(track: Trajectory, variances: ArrayLike | None) -> Floats:

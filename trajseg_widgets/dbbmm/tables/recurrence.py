@@ -1,5 +1,6 @@
 """The dynamic program of §3.3.1, for a penalty or for each number of segments in turn."""
 
+import math
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -39,9 +40,10 @@ class Recurrence:
         starts: ValidStarts,
         method: Method = "auto",
         variances: ArrayLike | None = None,
+        cap: float = math.inf,
     ) -> None:
         self.residuals, self.starts, self.size = residuals, starts, len(residuals.estimates)
-        self._given_variances = variances
+        self._given_variances, self.cap = variances, cap
         offset = common_offset(residuals) if method != "sampled" and variances is None else None
         if method == "compressed" and offset is None:
             raise ValueError(
@@ -66,7 +68,7 @@ class Recurrence:
 
     @cached_property
     def _sampled(self) -> SampledTable:
-        return SampledTable(Samples(self.residuals, self.variances), self.starts)
+        return SampledTable(Samples(self.residuals, self.variances, self.cap), self.starts)
 
     def fill(self, penalty: float, append_to: Floats | None = None) -> tuple[OptLastFixed, Optima]:
         """Fill the compressed table where it applies, and otherwise the sampled one."""

@@ -18,10 +18,11 @@ COST_CEILING = 1e10
 
 
 class Samples(NamedTuple):
-    """The bridges' residuals, and the rising variances V."""
+    """The bridges' residuals, and the rising variances V. `cap` is as for `Residuals.costs`."""
 
     residuals: Residuals
     variances: Floats
+    cap: float
 
 
 def sample_variances(residuals: Residuals) -> Floats:
@@ -47,9 +48,15 @@ def bridge_costs(samples: Samples, bridge: int, costs: Floats) -> None:
 
     A logarithm that vectorises makes the whole table twice as fast as `math.log` does.
     """
-    residuals, variances = samples
+    residuals, variances, cap = samples
     estimate, offset = residuals.estimates[bridge], residuals.offsets[bridge]
     for v in range(len(costs)):
         spread = variances[v] + offset
         cost = 2 * residuals.weight * (log_of_positive(spread) + estimate / spread)
         costs[v] = min(cost, COST_CEILING)
+    if cap < math.inf:
+        for v in range(len(costs)):
+            spread = variances[v] + offset
+            if estimate > cap * spread:
+                ratio = cap * (1 + math.log(estimate / (cap * spread)))
+                costs[v] = 2 * residuals.weight * (math.log(spread) + ratio)
