@@ -13,7 +13,14 @@ REGISTRY = Path(__file__).with_name("registry.txt")
 
 
 class DataUnavailable(OSError):
-    """A real data set is not on this computer and can't be downloaded."""
+    """A real data set is not on this computer and can't be downloaded.
+
+    Example:
+        >>> try:  # doctest: +SKIP
+        ...     geese = ts.datasets.load_geese()
+        ... except ts.datasets.DataUnavailable as error:
+        ...     print(error)  # It says what to save where, to work offline.
+    """
 
 
 def fetch_files(prefix: str, folder: Folder = None) -> list[Path]:

@@ -21,8 +21,15 @@ Tracks = Mapping[str, Trajectory]
 class Example:
     """The tracks that `load_or_simulate` gave, and whether they are the real ones.
 
-    `label_column` names the attribute that holds each fix's given state, if there is one.
-    `note` is the real data's credit and terms, or why a stand-in takes their place.
+    Args:
+        tracks: The trajectories by name.
+        is_real: False if they are a simulated stand-in.
+        label_column: The recorded column that holds each fix's given state, if there is one.
+        note: The real data's credit and terms, or why a stand-in takes their place.
+
+    Example:
+        >>> example = ts.datasets.load_or_simulate("geese")  # doctest: +SKIP
+        >>> example.track.recorded(example.label_column).unique()  # doctest: +SKIP
     """
 
     tracks: Tracks
@@ -75,10 +82,21 @@ _LABEL_COLUMNS = {
 
 
 def load_or_simulate(name: str, folder: Folder = None) -> Example:
-    """Load "geese", "leroy", "ricky", "fishers", "caviar" or "couriers", or else simulate them.
+    """Load a real data set, or else simulate a stand-in, for notebooks that must run anywhere.
 
-    Either way it shows a note: the data's credit and terms, or that the tracks are simulated
-    and why. `folder` is as for `load_geese`.
+    Either way it shows a note: the data's credit and terms, or that the tracks are simulated.
+
+    Args:
+        name: "geese", "leroy", "ricky", "fishers", "caviar" or "couriers".
+        folder: As for `load_geese`.
+
+    Returns:
+        An `Example`, with the `tracks` and whether they are real.
+
+    Example:
+        >>> example = ts.datasets.load_or_simulate("geese")  # doctest: +SKIP
+        >>> example.is_real, list(example.tracks)  # doctest: +SKIP
+        (True, ['3079', '3089'])
     """
     from IPython.display import display
 

@@ -22,11 +22,22 @@ LONGEST_FIX_DELAY = 40
 def simulate_fisher(seed: int = 0, n_fixes: int = 1501, location_error: float = 0.0) -> Simulation:
     """Simulate a fisher that rests in a den, travels to a patch, forages, and travels on.
 
-    Each bout is a Brownian bridge whose variance is 0.02 m²/s when `"resting"`, 2 when
-    `"foraging"` and 40 when `"travelling"`; the `true_variance` attribute holds it. Fixes are
-    about five minutes apart, so more fixes make a longer study. Bouts change at even fixes,
-    where the dBBMM can find them. `location_error` is the standard deviation, in metres, of
-    noise added to each coordinate. O(n).
+    Each bout is a Brownian bridge whose variance is 0.02 m²/s when "resting", 2 when "foraging" and
+    40 when "travelling". The `true_variance` attribute holds it. Bouts change at even fixes, where
+    the dBBMM can find them.
+
+    Args:
+        seed: The same seed gives the same track. The default is 0.
+        n_fixes: The number of fixes, about five minutes apart. The default is 1,501.
+        location_error: The standard deviation, in metres, of noise added to each coordinate. The
+            default is 0.
+
+    Returns:
+        A `Simulation`, with the `track` and its `truth`.
+
+    Example:
+        >>> ts.datasets.simulate_fisher(seed=1).truth.state_names
+        ('resting', 'foraging', 'travelling')
     """
     check_count("n_fixes", n_fixes, 2, MAX_FIXES)
     check_non_negative("location_error", location_error)

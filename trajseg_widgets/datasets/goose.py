@@ -42,9 +42,20 @@ LOCATION_ERROR = 10.0
 def simulate_goose(seed: int = 0, n_fixes: int = 800) -> Simulation:
     """Simulate two months of migration: seven stopovers and the six flights between them.
 
-    At a stopover the goose commutes between a roost and fields up to 14 km away, for four
-    days or more. More fixes sample the same journey more often; the default gives one about
-    every two hours. The states are `"stopover"` and `"flight"`. O(n).
+    At a stopover the goose commutes between a roost and fields up to 14 km away, for four days or
+    more. The states are "stopover" and "flight".
+
+    Args:
+        seed: The same seed gives the same track. The default is 0.
+        n_fixes: More fixes sample the same journey more often. The default, 800, gives one about
+            every two hours.
+
+    Returns:
+        A `Simulation`, with the `track` and its `truth`.
+
+    Example:
+        >>> len(ts.datasets.simulate_goose(seed=1).track)
+        800
     """
     check_count("n_fixes", n_fixes, 30, MAX_FIXES)
     generator = np.random.default_rng(seed)

@@ -38,6 +38,16 @@ def simulate_lobby(seed: int = 0) -> dict[str, Trajectory]:
     They differ in pace and stray from their route, so the tracks have unequal lengths. Two of
     the routes are one path in opposite directions, and two include a halt. Each fix has the
     attributes `route` and `true_state` (`"walking"` or `"standing"`).
+
+    Args:
+        seed: The same seed gives the same tracks. The default is 0.
+
+    Returns:
+        The trajectories by name.
+
+    Example:
+        >>> len(ts.datasets.simulate_lobby())
+        36
     """
     generator = np.random.default_rng(seed)
     tracks = {}

@@ -15,10 +15,20 @@ LOOP_FRAMES = 30
 
 
 def pattern_pairs(seed: int = 0, noise: float = 0.25) -> dict[str, tuple[Trajectory, Trajectory]]:
-    """Simulate the pairs by their names in Table 1: six of equal duration, then four of unequal.
+    """Simulate the pairs of shapes in Porikli's Table 1: six of equal duration, and four unequal.
 
     A pattern is about 100 px across, and has 100 points unless its pair needs another number.
-    `noise` is the standard deviation of the white noise on each coordinate, in pixels.
+
+    Args:
+        seed: The same seed gives the same noise. The default is 0.
+        noise: The standard deviation of white noise on each coordinate. The default is 0.25 px.
+
+    Returns:
+        Two trajectories for each pair's name.
+
+    Example:
+        >>> len(ts.datasets.pattern_pairs())
+        10
     """
     generator, noise = np.random.default_rng(seed), check_non_negative("noise", noise)
 

@@ -1,9 +1,4 @@
-"""Real tracks that other people collected, downloaded on first use.
-
-Every loader takes the `folder` that holds the files or is to receive them (by default the one
-that TRAJSEG_DATA names, or the user's cache), prints the data's credit and terms unless `quiet`,
-and raises `DataUnavailable` if a file is missing and can't be downloaded.
-"""
+"""Real tracks that other people collected, downloaded on first use."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -82,32 +77,104 @@ def _load(name: str, folder: Folder, quiet: bool) -> Mapping[str, Trajectory]:
 
 
 def load_geese(folder: Folder = None, *, quiet: bool = False) -> Mapping[str, Trajectory]:
-    """Geese 3079 and 3089 (848 fixes), with the study's `migration.stage` on each fix."""
+    """Geese 3079 and 3089 (848 fixes), with the study's `migration.stage` on each fix.
+
+    Args:
+        folder: Where the files are kept, or are to be downloaded to. By default, the folder that
+            TRAJSEG_DATA names, or else the user's cache.
+        quiet: Whether to leave out the printed credit and terms. Off by default.
+
+    Returns:
+        The trajectories by name. If a file can't be had, `DataUnavailable` is raised.
+
+    Example:
+        >>> geese = ts.datasets.load_geese()  # doctest: +SKIP
+    """
     return _load("geese", folder, quiet)
 
 
 def load_leroy(folder: Folder = None, *, quiet: bool = False) -> Trajectory:
-    """The fisher Leroy: 919 fixes, a quarter of an hour apart when the tag saw the sky."""
+    """The fisher Leroy: 919 fixes, a quarter of an hour apart when the tag saw the sky.
+
+    Args:
+        folder: Where the files are kept, or are to be downloaded to. By default, the folder that
+            TRAJSEG_DATA names, or else the user's cache.
+        quiet: Whether to leave out the printed credit and terms. Off by default.
+
+    Returns:
+        The trajectory. If a file can't be had, `DataUnavailable` is raised.
+
+    Example:
+        >>> leroy = ts.datasets.load_leroy()  # doctest: +SKIP
+    """
     (track,) = _load("leroy", folder, quiet).values()
     return track
 
 
 def load_ricky(folder: Folder = None, *, quiet: bool = False) -> Trajectory:
-    """The fisher Ricky: 8,958 fixes, two minutes apart when he moved."""
+    """The fisher Ricky: 8,958 fixes, two minutes apart when he moved.
+
+    Args:
+        folder: Where the files are kept, or are to be downloaded to. By default, the folder that
+            TRAJSEG_DATA names, or else the user's cache.
+        quiet: Whether to leave out the printed credit and terms. Off by default.
+
+    Returns:
+        The trajectory. If a file can't be had, `DataUnavailable` is raised.
+
+    Example:
+        >>> ricky = ts.datasets.load_ricky()  # doctest: +SKIP
+    """
     (track,) = _load("ricky", folder, quiet).values()
     return track
 
 
 def load_fishers(folder: Folder = None, *, quiet: bool = False) -> Mapping[str, Trajectory]:
-    """All eight fishers of the study that Leroy and Ricky belong to."""
+    """All eight fishers of the study that Leroy and Ricky belong to.
+
+    Args:
+        folder: Where the files are kept, or are to be downloaded to. By default, the folder that
+            TRAJSEG_DATA names, or else the user's cache.
+        quiet: Whether to leave out the printed credit and terms. Off by default.
+
+    Returns:
+        The trajectories by name. If a file can't be had, `DataUnavailable` is raised.
+
+    Example:
+        >>> fishers = ts.datasets.load_fishers()  # doctest: +SKIP
+    """
     return _load("fishers", folder, quiet)
 
 
 def load_caviar(folder: Folder = None, *, quiet: bool = False) -> Mapping[str, Trajectory]:
-    """Everyone in the CAVIAR lobby, in pixels and frames, named by file and number: "wk1/0"."""
+    """Everyone in the CAVIAR lobby, in pixels and frames, named by file and number: "wk1/0".
+
+    Args:
+        folder: Where the files are kept, or are to be downloaded to. By default, the folder that
+            TRAJSEG_DATA names, or else the user's cache.
+        quiet: Whether to leave out the printed credit and terms. Off by default.
+
+    Returns:
+        The trajectories by name. If a file can't be had, `DataUnavailable` is raised.
+
+    Example:
+        >>> caviar = ts.datasets.load_caviar()  # doctest: +SKIP
+    """
     return _load("caviar", folder, quiet)
 
 
 def load_couriers(folder: Folder = None, *, quiet: bool = False) -> Mapping[str, Trajectory]:
-    """805 couriers in metres, a fix about every 5 s, with `groundtruth` "OnFoot" or "Driving"."""
+    """805 couriers in metres, a fix about every 5 s, with `groundtruth` "OnFoot" or "Driving".
+
+    Args:
+        folder: Where the files are kept, or are to be downloaded to. By default, the folder that
+            TRAJSEG_DATA names, or else the user's cache.
+        quiet: Whether to leave out the printed credit and terms. Off by default.
+
+    Returns:
+        The trajectories by name. If a file can't be had, `DataUnavailable` is raised.
+
+    Example:
+        >>> couriers = ts.datasets.load_couriers()  # doctest: +SKIP
+    """
     return _load("couriers", folder, quiet)

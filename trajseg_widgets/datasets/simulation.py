@@ -17,7 +17,14 @@ MAX_FIXES = 20_000_000
 class Simulation:
     """A simulated track, and the segments that it was made from.
 
-    The track's `true_state` attribute holds `truth.labels`.
+    Args:
+        track: The trajectory. Its `true_state` attribute holds each fix's state.
+        truth: The true segmentation.
+
+    Example:
+        >>> goose = ts.datasets.simulate_goose()
+        >>> goose.truth.describe()
+        '13 segments: 7 stopover, 6 flight'
     """
 
     track: Trajectory

@@ -17,6 +17,13 @@ def teaching_track() -> Simulation:
     Under `Range("speed", 2) & MinDuration(3)` the only segmentation breaks at fixes 4 and 7,
     which is the truth. Greedy fails as in Theorem 4: it takes step 4 into its first segment,
     and the two fast steps that remain are too short to stand alone.
+
+    Returns:
+        A `Simulation`, with the `track` and its `truth`.
+
+    Example:
+        >>> ts.datasets.teaching_track().truth.breakpoints.tolist()
+        [0, 4, 7, 11]
     """
     x = [1, 2, 2, 0, 0, 3, 7, 12, 12, 13, 13, 14]
     y = [0, 0, 1, 1, 2, 2, 5, 5, 4, 4, 6, 6]

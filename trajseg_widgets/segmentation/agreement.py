@@ -17,12 +17,19 @@ RARE = 0.01
 
 @dataclass(frozen=True, eq=False)
 class Agreement:
-    """Fixes counted by given label (rows of `confusion`) and found label (columns).
+    """How well a segmentation's states agree with given labels. `result.agreement` makes one.
 
-    A bout is a run of fixes with one label. `bouts` has a row a label: of its `given` bouts, those
-    `found` have that label on at least half of their fixes, and the others are `missed`. `extra`
-    counts the bouts that were found with the label where most of the fixes were given another.
-    `unlabelled` fixes have no given label, and count neither way.
+    Args:
+        confusion: The fixes, counted by given label (rows) and found label (columns).
+        bouts: A row for each label, which counts its runs of fixes. Of the `given` runs, those
+            `found` have that label on at least half of their fixes, and the others are `missed`.
+            `extra` runs were found where most of the fixes were given another label.
+        unlabelled: The number of fixes with no given label, which count neither way.
+
+    Example:
+        >>> goose = ts.datasets.simulate_goose()
+        >>> goose.truth.agreement("true_state").kappa
+        1.0
     """
 
     confusion: pd.DataFrame
@@ -31,7 +38,11 @@ class Agreement:
 
     @classmethod
     def pooled(cls, parts: "Iterable[Agreement]") -> Self:
-        """One agreement over the fixes of all the parts, such as the animals of a study."""
+        """One agreement over the fixes of all the parts, such as the animals of a study.
+
+        Args:
+            parts: The agreements to add up.
+        """
         parts = list(parts)
         confusion = pd.concat(part.confusion for part in parts).fillna(0).astype(np.int64)
         bouts = pd.concat(part.bouts for part in parts)

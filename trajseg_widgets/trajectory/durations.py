@@ -41,7 +41,19 @@ def duration_text(duration: timedelta | np.timedelta64) -> str:
 
 
 def parse_duration(duration: Duration, name: str = "A duration") -> float:
-    """Seconds in a duration that names its unit; a number is returned as it is."""
+    """A duration as a number.
+
+    Args:
+        duration: A text such as "48h" or "1.5 days", a timedelta, or a number.
+        name: What an error calls the duration.
+
+    Returns:
+        The seconds in a duration that names its unit. A number is returned as it is.
+
+    Example:
+        >>> ts.trajectory.parse_duration("1h 30min")
+        5400.0
+    """
     if not is_clock_duration(duration):
         return check_non_negative(name, duration)
     try:

@@ -15,16 +15,28 @@ ALL = slice(None)
 
 @dataclass(frozen=True)
 class LocalFrame:
-    """The azimuthal equidistant plane around `centre` (longitude, latitude), in metres.
+    """A plane in metres for tracks on the Earth, by the azimuthal equidistant projection.
 
-    Planar tracks are in a plane already, so their frame has no centre and changes nothing.
+    Args:
+        centre: The `(lon, lat)` of the plane's origin. Planar tracks are in a plane already, so
+            their frame has None, and changes nothing.
+
+    Example:
+        >>> track = ts.Trajectory.from_lonlat([0, 1], [0, 0], [0, 60])
+        >>> x, y = ts.trajectory.LocalFrame.around([track]).project(track)
+        >>> x.round().tolist()
+        [-55660.0, 55660.0]
     """
 
     centre: tuple[float, float] | None = None
 
     @classmethod
     def around(cls, tracks: Iterable[Trajectory]) -> Self:
-        """The frame centred on the tracks, which must be of one kind and unit."""
+        """The frame centred on some tracks.
+
+        Args:
+            tracks: Trajectories of one kind and unit.
+        """
         tracks = list(tracks)
         kinds = {"geographic" if t.is_geographic else f"planar in {t.length_unit}" for t in tracks}
         if len(kinds) > 1:
@@ -36,7 +48,12 @@ class LocalFrame:
         return cls((float(lon[0]), float(lat[0])))
 
     def project(self, track: Trajectory, fixes: slice | Ints = ALL) -> tuple[Floats, Floats]:
-        """The coordinates in this plane of the track, or of some of its fixes."""
+        """A track's x and y in this plane.
+
+        Args:
+            track: The trajectory.
+            fixes: A slice or the numbers of the fixes to project. By default, all.
+        """
         if self.centre is None:
             return track.x[fixes], track.y[fixes]
         points = track.cartesian[fixes]
@@ -44,7 +61,11 @@ class LocalFrame:
         return ground.ground_offsets(origin, points)
 
     def unproject(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
-        """Points of this plane in the tracks' own coordinates."""
+        """Points of this plane in the tracks' own coordinates.
+
+        Args:
+            x, y: Arrays of coordinates in this plane.
+        """
         if self.centre is None:
             return x, y
         lon, lat = (np.full(np.shape(x), degrees) for degrees in self.centre)

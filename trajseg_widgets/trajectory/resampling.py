@@ -22,11 +22,23 @@ FIXES_AT_A_TIME = 100_000
 def resample(
     track: Trajectory, interval: Duration | None = None, *, n_fixes: int | None = None
 ) -> Trajectory:
-    """Interpolate positions at even times: one every `interval`, or `n_fixes` in all.
+    """Interpolate a track's positions at even times. None is made up inside a gap.
 
-    No position is made up inside a gap. Each new fix takes the recorded attributes, and the row,
-    of the fix nearest in time, less the columns that held its time and position. Interpolated
-    positions understate the variance of movement, so `thin` a track for the dBBMM.
+    Each new fix takes the recorded attributes, and the row, of the fix nearest in time.
+    Interpolated positions understate the variance of movement, so use `thin` before the dBBMM.
+
+    Args:
+        track: The trajectory.
+        interval: The time between the new fixes, such as "1h". Give this or `n_fixes`.
+        n_fixes: How many fixes to spread evenly over a track that has no gaps.
+
+    Returns:
+        A new trajectory, less the columns that held the old times and positions.
+
+    Example:
+        >>> track = ts.Trajectory.from_xy([0, 10, 40], [0, 0, 0], [0, 1, 4])
+        >>> ts.resample(track, 2).x.tolist()
+        [0.0, 20.0, 40.0]
     """
     recorded = track.attributes.drop(columns=[*track.source_columns], errors="ignore")
     time = _even_times(track, interval, n_fixes, _most_fixes(recorded))

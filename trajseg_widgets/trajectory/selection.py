@@ -1,11 +1,20 @@
-"""Which fixes a span of time holds."""
+"""Which fixes a span of time or a range holds."""
 
 from numbers import Real
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from ..arrays import Ints
 from .columns import time_column
+
+
+def fixes_of_ranges(firsts: Ints, lasts: Ints) -> tuple[Ints, Ints]:
+    """The fixes from each first to its last, end to end, and where each range begins in them."""
+    sizes = lasts - firsts + 1
+    begins = np.cumsum(sizes) - sizes
+    return np.arange(sizes.sum()) + np.repeat(firsts - begins, sizes), begins
 
 
 def fixes_between(timestamps: pd.Index, start: Any, end: Any) -> slice:

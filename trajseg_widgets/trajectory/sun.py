@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from .trajectory import Trajectory
 
 # Noon on 1 January 2000, in days since 1970.
@@ -13,6 +13,8 @@ J2000 = 10_957.5
 OBLIQUITY = np.radians(23.439)
 # At sunrise the sun's centre is this far below the horizon, by refraction and its own radius.
 SUNRISE_ALTITUDE = np.radians(-0.833)
+# In seconds. Interpolating the sun over this long misplaces a sunrise by under a minute.
+SUN_INTERVAL = 1_800
 
 
 class Sun(NamedTuple):
@@ -55,3 +57,33 @@ def sun_along(track: Trajectory, time: Floats) -> Sun:
     height = np.sin(latitude) * np.sin(declination)
     height += np.cos(latitude) * np.cos(declination) * np.cos(hour_angle)
     return Sun(hours, height - np.sin(SUNRISE_ALTITUDE))
+
+
+def sample_sun(track: Trajectory) -> tuple[Floats, Floats, Floats]:
+    """Even moments along the track, with the solar hour and the darkness at each.
+
+    The whole part of the darkness is 0 by day and 1 by night.
+    """
+    moments = np.linspace(0, track.duration, int(track.duration / SUN_INTERVAL) + 2)
+    hours, height = sun_along(track, moments)
+    return moments, hours, 1 - height / 2
+
+
+def crossings(moments: Floats, values: Floats) -> tuple[Floats, Ints]:
+    """When the interpolated `values` pass a whole number, and their whole part in between."""
+    whole = np.floor(values).astype(np.int64)
+    before = np.flatnonzero(np.diff(whole))
+    passed = np.maximum(whole[before], whole[before + 1])
+    share = (passed - values[before]) / (values[before + 1] - values[before])
+    times = moments[before] + share * (moments[before + 1] - moments[before])
+    return times, whole[np.append(0, before + 1)]
+
+
+def night_time(track: Trajectory, firsts: Ints, lasts: Ints) -> Floats:
+    """The time between sunset and sunrise from each first fix to its last."""
+    moments, _, darkness = sample_sun(track)
+    changes, is_night = crossings(moments, darkness)
+    edges = np.concatenate([[0], changes, [track.duration]])
+    night_so_far = np.append(0, np.cumsum(np.diff(edges) * is_night))
+    until_first, until_last = np.interp(track.time[[firsts, lasts]], edges, night_so_far)
+    return until_last - until_first

@@ -12,26 +12,23 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, Ints
 from . import ground
-from .attributes import DERIVED_ATTRIBUTES, EARLIER, LATER
+from .attributes import DERIVED_ATTRIBUTES
 from .collector import collector_paused
 from .columns import attribute_table, coordinate_column, elapsed_time, is_numeric, time_column
-from .durations import SECONDS_IN, Duration, is_clock_duration, parse_duration
+from .durations import Duration
 from .gaps import (
     WEEK_RULE,
     check_max_gap,
-    default_gap_threshold,
     median_stride,
-    silence_threshold,
-    week_gap_threshold,
 )
-from .place import Place, check_place
+from .positions import Fixes, Positions
+from .schedule import Schedule
 from .selection import fixes_between
 from .source_files import SOURCE_FILES
 from .summary import SKETCH_FIXES, short_list, summary_html
 from .units import format_quantity
 
 Attributes: TypeAlias = Mapping[str, ArrayLike] | pd.DataFrame | None
-Fixes = slice | Ints
 
 
 def _own_columns(is_geographic: bool) -> tuple[str, ...]:
@@ -39,15 +36,28 @@ def _own_columns(is_geographic: bool) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Trajectory:
-    """Fixes in order of time. Make one with `from_lonlat`, `from_xy` or `read_track`.
+class Trajectory(Schedule, Positions):
+    """One individual's fixes, in order of time.
 
-    `x` and `y` are longitude and latitude if `is_geographic`. `time` counts from the first fix,
-    and `timestamps` are the UTC datetimes or the numbers given. The index of `attributes` names
-    each fix's row in the input, and `source_columns` are those of them that the times and
-    positions were read from. `source_files` are the paths that were read. `breaks` are the
-    timestamps at which an interrupted recording resumed. Arrays are shared with results: don't
-    change them in place.
+    Make one with `from_lonlat`, `from_xy` or `read_track`. `track[10:50]` slices it by index, and
+    `track["2014-04":"2014-05"]` by time. Its arrays are shared with results, so don't change them.
+
+    Args:
+        x, y: Longitude and latitude in degrees if `is_geographic`, and else planar coordinates.
+        time: The time since the first fix, in `time_unit`.
+        timestamps: The UTC datetimes, or the numbers that were given as times.
+        attributes: The recorded columns. Their index names each fix's row in the input.
+        is_geographic: Whether the track is on the Earth.
+        name, length_unit, time_unit, y_down, simulated, max_gap: As for `from_xy`.
+        source_columns: The recorded columns that the times and positions were read from.
+        source_files: The paths of the files that were read.
+        breaks: The timestamps at which an interrupted recording resumed.
+        set_aside: The outliers that the reader took out, with `x`, `y`, `time` and `reason`.
+
+    Example:
+        >>> track = ts.Trajectory.from_xy([0, 3, 3], [0, 4, 9], [0, 1, 2])
+        >>> len(track), track.length, track.attribute("speed").tolist()
+        (3, 10.0, [5.0, 5.0, nan])
     """
 
     x: Floats
@@ -90,7 +100,12 @@ class Trajectory:
         simulated: bool = False,
         max_gap: Duration | None = None,
     ) -> Self:
-        """A track on the Earth, from WGS84 degrees. Datetimes without a zone are UTC."""
+        """A track on the Earth, which is measured in metres on the WGS84 ellipsoid.
+
+        Args:
+            lon, lat: The position of each fix, in degrees.
+            time, attributes, name, time_unit, simulated, max_gap: As for `from_xy`.
+        """
         return cls._from_columns(
             ground.wrap_longitude(coordinate_column("lon", lon, limit=360)),
             coordinate_column("lat", lat, limit=90),
@@ -118,7 +133,20 @@ class Trajectory:
         simulated: bool = False,
         max_gap: Duration | None = None,
     ) -> Self:
-        """A track in a plane, where north is +y. `y_down` draws it as image rows run."""
+        """A track in a plane, where north is +y. Missing values are refused.
+
+        Args:
+            x, y: The position of each fix.
+            time: Rising datetimes, timedeltas or numbers. Datetimes without a zone are UTC.
+            attributes: Further columns, as a DataFrame or by name, with one value a fix.
+            name: The individual's name.
+            length_unit: The unit of x and y. The default is "m".
+            time_unit: The unit of times that are numbers, such as "min" or "frame". The default
+                is "s".
+            y_down: Whether to draw y downwards, as image rows run. Off by default.
+            simulated: Whether to mark the track as simulated wherever it is shown.
+            max_gap: The longest step that is no gap, such as "2D". By default it suits the steps.
+        """
         return cls._from_columns(
             coordinate_column("x", x),
             coordinate_column("y", y),
@@ -151,87 +179,10 @@ class Trajectory:
         x, y = np.array([x, y])  # The track's own copy.
         return cls(x, y, elapsed_time(timestamps), timestamps, table, **properties)
 
-    def __len__(self) -> int:
-        return len(self.x)
-
-    @property
-    def duration(self) -> float:
-        """Time from the first fix to the last."""
-        return float(self.time[-1])
-
     @property
     def length(self) -> float:
         """The sum of the steps' lengths."""
         return float(self.distance_along[-1])
-
-    @property
-    def has_dates(self) -> bool:
-        """Whether `timestamps` are datetimes, and not numbers."""
-        return isinstance(self.timestamps, pd.DatetimeIndex)
-
-    @cached_property
-    def time_slack(self) -> float:
-        """How far rounding may have moved a difference of two times. Closer durations are equal."""
-        ends = self.timestamps.to_numpy()[[0, -1]] if self.timestamps.dtype.kind == "f" else []
-        return 4 * math.ulp(max([self.duration, *map(abs, ends)]))
-
-    @cached_property
-    def median_step(self) -> float:
-        """The median time between fixes; NaN for a lone fix."""
-        return float(np.median(np.diff(self.time))) if len(self) > 1 else math.nan
-
-    def format_time(self, fix: int) -> str:
-        """A fix's time for people to read."""
-        moment = self.timestamps[fix]
-        if self.has_dates:
-            return f"{moment:%Y-%m-%d %H:%M:%S} UTC"
-        return f"{moment:.10g} {self.time_unit}"
-
-    def to_time_units(self, duration: Duration, name: str = "A duration") -> float:
-        """A duration such as "48h" as a number that compares with `time`."""
-        if is_clock_duration(duration) and self.time_unit != "s":
-            raise ValueError(
-                f"This track counts time in units of {self.time_unit!r}, "
-                f"so give a number of those in place of {duration!r}."
-            )
-        return parse_duration(duration, name)
-
-    @cached_property
-    def cartesian(self) -> Floats:
-        """Positions of shape (n, 3): Earth-centred metres, or x, y and 0."""
-        if self.is_geographic:
-            return ground.to_cartesian(self.x, self.y)
-        return np.column_stack([self.x, self.y, np.broadcast_to(0.0, len(self))])
-
-    @cached_property
-    def unwrapped_x(self) -> Floats:
-        """`x`, with longitudes running on past ±180° where the track crosses there."""
-        crosses = self.is_geographic and np.ptp(self.x) > 180
-        return np.unwrap(self.x, period=360) if crosses else self.x
-
-    def offsets(self, origins: Fixes | int, targets: Fixes | int) -> tuple[Floats, Floats]:
-        """How far east and north, on the ground, each target fix lies from its origin fix."""
-        if self.is_geographic:
-            return ground.ground_offsets(self.cartesian[origins], self.cartesian[targets])
-        return self.x[targets] - self.x[origins], self.y[targets] - self.y[origins]
-
-    def distances_from(self, place: Place) -> Floats:
-        """The distance on the ground from a place, `(lon, lat)` or `(x, y)`, to each fix."""
-        x, y = check_place("place", place)
-        if not self.is_geographic:
-            return np.hypot(self.x - x, self.y - y)
-        if abs(x) > 360 or abs(y) > 90:
-            raise ValueError(
-                f"This track is on the Earth, and {place} is not. "
-                "Give a place in degrees, longitude first."
-            )
-        origin = ground.to_cartesian(np.array([x]), np.array([y]))
-        return np.hypot(*ground.ground_offsets(origin, self.cartesian))
-
-    @property
-    def steps(self) -> tuple[Floats, Floats]:
-        """The offsets from each fix to the next."""
-        return self.offsets(EARLIER, LATER)
 
     @cached_property
     def distance_along(self) -> Floats:
@@ -245,13 +196,22 @@ class Trajectory:
         return (*DERIVED_ATTRIBUTES, *recorded)
 
     def derived(self, name: str) -> Floats:
-        """A derived attribute, computed once and shared. `attribute` gives a copy to change."""
+        """A derived attribute, computed once and shared. `attribute` gives a copy to change.
+
+        Args:
+            name: Such as "speed".
+        """
         if name not in self._derived:
             self._derived[name] = DERIVED_ATTRIBUTES[name].compute(self)
         return self._derived[name]
 
     def attribute(self, name: str) -> Floats:
-        """One float a fix, NaN where the value is missing. The array is the caller's to change."""
+        """One float a fix, NaN where the value is missing. The array is the caller's to change.
+
+        Args:
+            name: A numeric recorded column, or "step_length", "step_duration", "speed", "heading",
+                "turning_angle" or "net_displacement". Angles are in radians.
+        """
         if name in DERIVED_ATTRIBUTES:
             return self.derived(name).copy()
         if name in self.attributes and is_numeric(column := self.attributes[name]):
@@ -262,14 +222,22 @@ class Trajectory:
         )
 
     def recorded(self, name: str) -> pd.Series:
-        """A recorded column of any type, such as one of labels."""
+        """A recorded column of any type, such as one of labels.
+
+        Args:
+            name: The column's name.
+        """
         if name not in self.attributes:
             known = ", ".join(self.attributes.columns) or "none"
             raise ValueError(f"The column {name!r} is unknown. This track has: {known}.")
         return self.attributes[name]
 
     def with_attributes(self, **columns: ArrayLike) -> Self:
-        """The same fixes with recorded columns added or replaced: one value, or one a fix."""
+        """The same fixes with recorded columns added or replaced.
+
+        Args:
+            **columns: For each column's name, one value for all fixes or one for each.
+        """
         table = self.attributes.copy(deep=False)
         for name, values in columns.items():
             table[name] = getattr(values, "array", values)
@@ -277,69 +245,41 @@ class Trajectory:
         return replace(self, attributes=attribute_table(table, len(self), own))
 
     def attribute_unit(self, name: str) -> str:
-        """The unit of a derived attribute; that of a recorded one is unknown, and empty."""
+        """The unit of a derived attribute; that of a recorded one is unknown, and empty.
+
+        Args:
+            name: The attribute's name.
+        """
         template = DERIVED_ATTRIBUTES[name].unit if name in DERIVED_ATTRIBUTES else ""
         return template.format(length=self.length_unit, time=self.time_unit)
 
-    @cached_property
-    def gap_threshold(self) -> float:
-        """The longest step that is no gap: `max_gap`, or else the default for this track."""
-        if self.max_gap not in (None, WEEK_RULE):
-            return self.to_time_units(self.max_gap)
-        if self.max_gap == WEEK_RULE:
-            return week_gap_threshold(self.time) if self.time_unit == "s" else math.inf
-        if self.time_unit not in SECONDS_IN:
-            return math.inf
-        seconds = SECONDS_IN[self.time_unit]
-        return default_gap_threshold(self.time * seconds) / seconds
-
-    @cached_property
-    def gaps(self) -> Ints:
-        """The fixes that start a step longer than `gap_threshold`, or one over a break."""
-        gaps = np.empty(0, np.int64)
-        if self.gap_threshold < self.duration:
-            gaps = np.flatnonzero(np.diff(self.time) > self.gap_threshold + self.time_slack)
-        if self.breaks is None:
-            return gaps
-        resumed = self.timestamps.searchsorted(self.breaks)
-        return np.union1d(gaps, resumed[(resumed > 0) & (resumed < len(self))] - 1)
-
-    @cached_property
-    def silences(self) -> Ints:
-        """The fixes that start an unobserved step: a gap, or a shorter pause such as a night."""
-        steps = np.diff(self.time)
-        longest = silence_threshold(steps, self.median_step, SECONDS_IN.get(self.time_unit))
-        return np.union1d(self.gaps, np.flatnonzero(steps > longest + self.time_slack))
-
-    def unobserved_time(self, firsts: Ints, lasts: Ints) -> Floats:
-        """The time in `silences` between each first fix and its last."""
-        silent = np.append(0.0, np.cumsum(self.time[self.silences + 1] - self.time[self.silences]))
-        return (
-            silent[self.silences.searchsorted(lasts)] - silent[self.silences.searchsorted(firsts)]
-        )
-
-    @property
-    def stretches(self) -> list[tuple[int, int]]:
-        """The first and last fix of each part between gaps. A lone fix is both."""
-        firsts, lasts = [0, *(self.gaps + 1).tolist()], [*self.gaps.tolist(), len(self) - 1]
-        return list(zip(firsts, lasts, strict=True))
-
     def with_max_gap(self, max_gap: Duration | None) -> Self:
-        """The same fixes with another `max_gap`: `math.inf` for no gaps, None for no change.
+        """The same fixes with another limit for gaps. It alone decides, so breaks are dropped.
 
-        It alone then decides what is a gap, so breaks are dropped.
+        Args:
+            max_gap: The longest step that is no gap, such as "2D". `math.inf` turns gaps off, and
+                None changes nothing.
         """
         if max_gap is None or (max_gap == self.max_gap and self.breaks is None):
             return self
         return replace(self, max_gap=max_gap, breaks=None)
 
     def with_breaks(self, resumed: Ints | Bools) -> Self:
-        """The same fixes, where the step into each of the fixes `resumed` is a gap."""
+        """The same fixes, where the step into each of the fixes `resumed` is a gap.
+
+        Args:
+            resumed: The numbers of those fixes, or a mask.
+        """
         breaks = self.timestamps[resumed]
         return replace(self, breaks=breaks if self.breaks is None else self.breaks.union(breaks))
 
     def take(self, fixes: Fixes | Bools, name: str | None = None) -> Self:
-        """The fixes chosen by a slice, rising indices or a mask. Gaps stay gaps."""
+        """The fixes chosen by a slice, rising indices or a mask. Gaps stay gaps.
+
+        Args:
+            fixes: The fixes to keep.
+            name: The new track's name. By default, this one's.
+        """
         if not isinstance(fixes, slice) and np.ndim(fixes) != 1:
             raise TypeError(f"take needs a slice, a list of indices or a mask, not {fixes!r}.")
         timestamps = self.timestamps[fixes]
@@ -365,12 +305,21 @@ class Trajectory:
         return self.gap_threshold + (skipped and skipped * self.median_step)
 
     def pieces(self, ranges: Mapping[str, tuple[int, int]]) -> dict[str, Self]:
-        """For each name, the track from a first to a last fix, both included."""
+        """For each name, the track from a first to a last fix, both included.
+
+        Args:
+            ranges: A first and a last fix for each name.
+        """
         with collector_paused():
             return {name: self.take(slice(a, b + 1), name) for name, (a, b) in ranges.items()}
 
     def between(self, start: Any = None, end: Any = None) -> Self:
-        """The fixes from `start` to `end`, both included. "2014-05" stands for that whole month."""
+        """The fixes in a span of time, both ends included.
+
+        Args:
+            start, end: Datetimes, numbers or texts. "2014-05" stands for that whole month, and the
+                default, None, leaves that side open.
+        """
         return self.take(fixes_between(self.timestamps, start, end))
 
     def __getitem__(self, fixes: slice) -> Self:
