@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -69,7 +71,9 @@ def test_each_stop_is_near_its_site_and_sites_keep_apart(stays):
 
 
 def test_a_study_with_no_stops_says_so(caplog):
-    hurried = ts.Trajectory.from_lonlat(range(9), np.zeros(9), 3_600 * np.arange(9))
+    hurried = ts.Trajectory.from_lonlat(
+        range(9), np.zeros(9), pd.date_range("2024", periods=9, freq="h")
+    )
     sites = study_of(Ann=hurried).sites()
     assert sites.empty
     assert list(sites) == list(study_of(Ann=journey([0])).sites())
@@ -112,3 +116,46 @@ def test_tables_tell_how_early_and_late_each_end_may_be(settings):
             assert table[end].between(table[f"{end}_earliest"], table[f"{end}_latest"]).all()
     of_bob = study.segments(intervals=True).query("individual == 'Bob'")
     assert list(of_bob["end_latest"]) == list(study["Bob"].breakpoint_intervals()["latest"][1:])
+
+
+@pytest.mark.parametrize("most_fixes", [3, 1_000])
+def test_bouts_never_join_stops_that_do_not_fit_one_disk(most_fixes):
+    x = np.random.default_rng(1).normal(0, 4, 500).cumsum()
+    track = ts.Trajectory.from_xy(x, np.zeros(500), range(500))
+    study = study_of(Disk(10) & MaxPoints(most_fixes), Ann=track)
+    expected = [0]
+    ends = study["Ann"].breakpoints
+    for begin, end in pairwise(ends):
+        if np.ptp(x[expected[-1] : end + 1]) > 20:
+            expected.append(begin)
+    assert study.bouts()["first_fix"].tolist() == expected
+
+
+def test_visits_and_sites_give_fixes_spread_night_and_returns():
+    study = study_of(Ann=journey([0, 2, 0.01]), Bob=journey([0], "2024-06-20"))
+    visits, site = study.visits().query("site == 1"), study.sites().iloc[0]
+    assert visits["fixes"].tolist() == [25, 25, 25]
+    assert visits["spread"].max() < 1e-6
+    assert visits["night_share"].tolist() == pytest.approx([0.495] * 3, abs=0.003)
+    np.testing.assert_equal(visits["since_last_visit"].to_numpy() / 3_600, [np.nan, 32, np.nan])
+    assert (site["fixes"], site["median_since_last_visit"]) == (75, 32 * 3_600)
+    assert site["spread"] == pytest.approx(np.std([0, 1113.2, 0]), rel=1e-4)
+    assert site["night_share"] == pytest.approx(visits["night_share"].mean())
+
+
+def test_a_site_keeps_its_number_and_place_for_one_animal_and_in_any_order():
+    tracks = {"Ann": journey([0, 2]), "Bob": journey([5, 2.02])}
+    study, bob = study_of(**tracks), study_of(**tracks).select("Bob")
+    assert bob.sites()[["site", "lon"]].values.tolist() == [[2, 5], [3, 2]]
+    assert bob.bouts("stop")["site"].tolist() == bob.visits()["site"].tolist() == [2, 3]
+    assert bob.trips()[["from_site", "to_site"]].values.tolist() == [[2, 3]]
+    backwards = study_of(**dict(reversed(tracks.items())))
+    assert backwards.sites()["lon"].tolist() == study.sites()["lon"].tolist()
+
+
+def test_classes_say_whom_they_leave_out(caplog):
+    track = ts.datasets.simulate_fisher(0).track
+    study = study_of(ts.segment_dbbmm, Ann=track, Solo=track[:1])
+    caplog.clear()
+    assert list(study.with_classes(2).failures) == ["Solo"]
+    assert "part of the study. No result for 1 of 2 individuals.\nSolo failed" in caplog.text

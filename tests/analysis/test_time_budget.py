@@ -31,7 +31,7 @@ def test_unobserved_time_is_kept_apart():
     budget = study_of(Ann=night_off).time_budget().set_index("state")
     assert (budget["duration"] / 3_600).to_dict() == {"stop": 48, "move": 4}
     assert (budget["unobserved"] / 3_600).to_dict() == {"stop": 11, "move": 0}
-    assert budget["share"].to_dict() == pytest.approx({"stop": 37 / 41, "move": 4 / 41})
+    assert budget["share_of_observed"].to_dict() == pytest.approx({"stop": 37 / 41, "move": 4 / 41})
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -52,17 +52,17 @@ def test_the_budget_matches_a_count_of_every_ten_seconds(seed):
         }
     )
     keys = ["hour", "daylight", "state"]
-    budget = study.time_budget(keys[:2]).set_index(keys).drop(columns="share")
+    budget = study.time_budget(keys[:2]).set_index(keys).filter(["duration", "unobserved"])
     assert budget.sub(counted.groupby(keys).sum(), fill_value=0).abs().max().max() < 120
 
 
 def test_solar_time_needs_a_place_on_the_earth():
     study = study_of(Disk(9), Ann=ts.Trajectory.from_xy([0, 1], [0, 1], [0, 1], name="Ann"))
-    assert study.time_budget()["share"].tolist() == [1]
+    assert study.time_budget()["share_of_observed"].tolist() == [1]
     with pytest.raises(ValueError, match="Ann has no dates"):
         study.time_budget("hour")
     with pytest.raises(ValueError, match="'individual', 'hour', 'daylight'"):
-        study.time_budget("month")
+        study.time_budget("season")
 
 
 def test_every_fisher_is_nocturnal(shared_data):
@@ -70,6 +70,31 @@ def test_every_fisher_is_nocturnal(shared_data):
     study = ts.segment_study(fishers, suggest_rules(fishers), progress=False)
     budget = study.time_budget(["individual", "daylight"]).query("state == 'move'")
     moving = budget.assign(observed=budget["duration"] - budget["unobserved"])
-    for measure in ("share", "observed"):
+    for measure in ("share_of_observed", "observed"):
         table = moving.pivot(index="individual", columns="daylight", values=measure)
         assert (table["night"] > table["day"]).all()
+
+
+def test_states_and_the_budget_give_the_same_two_shares():
+    study = study_of(Ann=journey([0, 2]).take(np.r_[0:5, 15:53]))
+    for table in (study.states(), study.time_budget()):
+        assert table["share_of_total"].tolist() == pytest.approx([48 / 52, 4 / 52])
+        assert table["share_of_observed"].tolist() == pytest.approx([37 / 41, 4 / 41])
+
+
+def test_months_are_cut_at_midnight_and_pooled_over_years():
+    study = study_of(Ann=journey([0], "2023-12-31 18:00"), Bob=journey([0], "2025-01-10"))
+    budget = study.time_budget("month").query("state == 'stop'")
+    assert budget[["month", "duration"]].values.tolist() == [[1, 42 * 3_600], [12, 6 * 3_600]]
+
+
+def test_a_column_with_one_value_an_individual_makes_groups():
+    female = journey([0]).with_attributes(sex="f", depth=range(25))
+    study = study_of(
+        Ann=female, Bea=female, Col=journey([0]).with_attributes(sex="m"), X=journey([0])
+    )
+    budget = study.time_budget("sex").query("state == 'stop'")
+    assert budget["sex"].fillna("?").tolist() == ["f", "m", "?"]
+    assert (budget["duration"] / 3_600).tolist() == [48, 24, 24]
+    with pytest.raises(ValueError, match="one value of it, but Ann has 25"):
+        study.time_budget("depth")

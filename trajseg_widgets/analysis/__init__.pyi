@@ -1,5 +1,5 @@
+from .batch import segment_study as segment_study
 from .presets import suggest_rules as suggest_rules
 from .settings import Settings as Settings
 from .settings_marks import Mark as Mark
 from .study import Study as Study
-from .study import segment_study as segment_study

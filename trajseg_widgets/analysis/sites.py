@@ -1,93 +1,167 @@
 """Stops grouped into sites, across animals and visits."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints
-from ..criteria import CriteriaSegmentation, Criterion, Disk
-from ..criteria.rules.criterion import And
-from ..dbbmm import DbbmmSegmentation
 from ..segmentation import Segmentation
-from ..trajectory import LocalFrame, ground
+from ..trajectory import LocalFrame, Trajectory, ground
+from ..trajectory.place import Place
+from ..trajectory.selection import fixes_of_ranges
+from ..trajectory.sun import has_sun, night_time
 from .stop_scale import stop_scale
 
-NAMES_OF_STOPS = ("stop", "stopover", "rest")
+Results = Mapping[str, Segmentation]
+
+CENTRE = ["centre_x", "centre_y", "centre_z"]
 
 
-def stop_state(result: Segmentation) -> str | None:
-    """The first state that must fit in a disk or is named as a stop, or a dBBMM's calmest class."""
-    if isinstance(result, DbbmmSegmentation):
-        return min(result.classes, key=result.classes.__getitem__) if result.classes else None
-    stops = (s for s in result.state_names if _disk_radius(result, s) or s in NAMES_OF_STOPS)
-    return next(stops, None)
+@dataclass(frozen=True, eq=False)
+class Sites:
+    """`stops` are rows of a study's bouts, each with its `site`, in the order of the bouts.
+
+    `places` has a row for each site, by number. A stop lies within `radius` of its site.
+    """
+
+    stops: pd.DataFrame
+    places: pd.DataFrame
+    radius: float
+
+    @classmethod
+    def find(
+        cls, bouts: pd.DataFrame, results: Results, state: str | None, radius: float | None
+    ) -> Self:
+        """Group the bouts in `state`. A state that must stay near one place has that one site."""
+        stops = bouts[bouts["state"] == state]
+        columns = ["lon", "lat"] if "lon" in stops else ["x", "y"]
+        bound = next(iter(results.values())).confinement(state)
+        numbers = np.zeros(len(stops), np.int64)
+        if bound and bound.place and radius is None:
+            places, radius = pd.DataFrame([bound.place], columns=columns), bound.radius
+        elif stops.empty:
+            places, radius = stops[columns], 0.0
+        else:
+            tracks = [result.track for result in results.values()]
+            LocalFrame.around(track[:1] for track in tracks)  # Refuses a mixture of units.
+            radius = radius or (bound and bound.radius) or stop_scale(tracks).radius
+            founders = _founders(stops[columns], stops["duration"].to_numpy(), radius)
+            arrivals = stops.assign(founder=founders).sort_values(["start", *columns])
+            by_arrival = pd.Index(arrivals["founder"].unique())
+            places, numbers = stops[columns].iloc[by_arrival], by_arrival.get_indexer(founders)
+        places = places.set_axis(pd.RangeIndex(1, len(places) + 1, name="site"))
+        return cls(stops.assign(site=numbers + 1), places, radius)
+
+    def of(self, individuals: Collection[str]) -> Self:
+        """The same sites, with only the stops of these individuals."""
+        return replace(self, stops=self.stops[self.stops["individual"].isin(list(individuals))])
+
+    def place(self, site: int) -> Place:
+        """Where a site is, or an error that says which sites there are."""
+        if site not in self.places.index:
+            count = len(self.places)
+            known = f"The sites are numbered 1 to {count:,}" if count else "There are no stops"
+            raise ValueError(f"There is no site {site!r}. {known}.")
+        x, y = self.places.loc[site]
+        return float(x), float(y)
+
+    def number_at(self, place: Place) -> int:
+        """The nearest site within `radius` of a place, or 0 if there is none."""
+        point = _points(pd.DataFrame([place], columns=self.places.columns))
+        distances = np.linalg.norm(_points(self.places) - point, axis=1)
+        return int(distances.argmin()) + 1 if (distances <= self.radius).any() else 0
+
+    def visit_table(self, results: Results) -> pd.DataFrame:
+        """A row a stop, by site and then by time."""
+        visits = self._measured(results).drop(columns=CENTRE)
+        visits.insert(0, "site", visits.pop("site"))
+        return visits.sort_values(["site", "start"], ignore_index=True)
+
+    def site_table(self, results: Results) -> pd.DataFrame:
+        """A row for each site that these individuals visited."""
+        visits = self._measured(results).sort_values("start", kind="stable")
+        table = visits.groupby("site").agg(
+            visits=("start", "size"),
+            individuals=("individual", "nunique"),
+            first_arrival=("start", "min"),
+            last_departure=("end", "max"),
+            duration=("duration", "sum"),
+            median_duration=("duration", "median"),
+            fixes=("fixes", "sum"),
+            median_since_last_visit=("since_last_visit", "median"),
+        )
+        table["spread"] = _pooled_spread(visits)
+        if "night_share" in visits:
+            at_night = (visits["night_share"] * visits["duration"]).groupby(visits["site"]).sum()
+            table["night_share"] = at_night / table["duration"]
+        names: dict[int, dict[str, None]] = {site: {} for site in table.index}
+        for site, name in zip(visits["site"].tolist(), visits["individual"].tolist(), strict=True):
+            names[site][str(name)] = None
+        table["names"] = pd.array(["; ".join(visitors) for visitors in names.values()], "str")
+        return self.places.join(table, how="right").reset_index()
+
+    def _measured(self, results: Results) -> pd.DataFrame:
+        """The stops with what their fixes tell, and the mean of those fixes in `CENTRE`."""
+        stops = self.stops.copy()
+        firsts, lasts = stops["first_fix"].to_numpy(), stops["last_fix"].to_numpy()
+        arrival, spread, night = np.zeros((3, len(stops)))
+        centres = np.zeros((len(stops), 3))
+        knows_sun = all(has_sun(result.track) for result in results.values())
+        for name, rows in stops.groupby("individual").indices.items():
+            track = results[name].track
+            arrival[rows] = track.time[firsts[rows]]
+            centres[rows], spread[rows] = _centres_and_spreads(track, firsts[rows], lasts[rows])
+            if knows_sun:
+                night[rows] = night_time(track, firsts[rows], lasts[rows])
+        departure = (arrival + stops["duration"]).groupby([stops["individual"], stops["site"]])
+        stops["fixes"], stops["spread"] = lasts - firsts + 1, spread
+        if knows_sun:
+            stops["night_share"] = (night / stops["duration"]).clip(0, 1)
+        stops["since_last_visit"] = (arrival - departure.shift()).clip(lower=0)
+        stops[CENTRE] = centres
+        return stops
 
 
-def site_radius(results: Collection[Segmentation], state: str | None) -> float:
-    """The radius of the state's disk, or else the one that `suggest_rules` would give a stop."""
-    radius = _disk_radius(next(iter(results)), state)
-    return radius or stop_scale([result.track for result in results]).radius
-
-
-def _disk_radius(result: Segmentation, state: str | None) -> float | None:
-    def required(criterion: Criterion) -> list[float]:
-        if isinstance(criterion, And):
-            return [radius for part in criterion.parts for radius in required(part)]
-        return [criterion.radius] if isinstance(criterion, Disk) else []
-
-    if isinstance(result, CriteriaSegmentation) and state in result.graph.states:
-        return min(required(result.graph.states[state].criterion), default=None)
-    return None
-
-
-def number_sites(stops: pd.DataFrame, results: Collection[Segmentation], radius: float) -> Ints:
-    """Each stop's site, counted from 1 in order of first arrival.
+def _founders(places: pd.DataFrame, durations: Floats, radius: float) -> Ints:
+    """For each stop, the stop that founded its site.
 
     The longest stop founds a site, and takes all within `radius`. The longest that is left founds
     the next, and so on. Unlike linking neighbours, this makes no chains along a route.
     """
     from scipy.spatial import KDTree
 
-    LocalFrame.around(result.track[:1] for result in results)  # Refuses a mixture of units.
-    points = _points(stops)
-    tree, founders = KDTree(points), np.full(len(stops), -1)
-    for stop in _longest_first(stops):
+    points = _points(places)
+    tree, founders = KDTree(points), np.full(len(points), -1)
+    # Ties go by place, so that the order of the individuals changes no site.
+    for stop in np.lexsort([*places.to_numpy().T, -durations]):
         if founders[stop] < 0:
             near = np.array(tree.query_ball_point(points[stop], radius))
             founders[near[founders[near] < 0]] = stop
-    by_arrival = pd.Index(pd.unique(founders[stops["start"].argsort(kind="stable")]))
-    return by_arrival.get_indexer(founders) + 1
+    return founders
 
 
-def _place_columns(stops: pd.DataFrame) -> list[str]:
-    return ["lon", "lat"] if "lon" in stops else ["x", "y"]
+def _points(places: pd.DataFrame) -> Floats:
+    if "lon" in places:
+        return ground.to_cartesian(places["lon"].to_numpy(), places["lat"].to_numpy())
+    return places.to_numpy()
 
 
-def _longest_first(stops: pd.DataFrame) -> Ints:
-    """Ties go by place, so that the order of the individuals changes no site."""
-    return np.lexsort([*stops[_place_columns(stops)].to_numpy().T, -stops["duration"]])
+def _centres_and_spreads(track: Trajectory, firsts: Ints, lasts: Ints) -> tuple[Floats, Floats]:
+    """The mean of each stop's fixes, and their root-mean-square distance from it."""
+    fixes, begins = fixes_of_ranges(firsts, lasts)
+    points, sizes = track.cartesian[fixes], lasts - firsts + 1
+    centres = np.add.reduceat(points, begins) / sizes[:, None]
+    squares = np.square(points - np.repeat(centres, sizes, axis=0)).sum(axis=1)
+    return centres, np.sqrt(np.add.reduceat(squares, begins) / sizes)
 
 
-def _points(stops: pd.DataFrame) -> Floats:
-    if "lon" in stops:
-        return ground.to_cartesian(stops["lon"].to_numpy(), stops["lat"].to_numpy())
-    return stops[["x", "y"]].to_numpy()
-
-
-def site_table(visits: pd.DataFrame) -> pd.DataFrame:
-    """A row a site. Its place is that of its longest visit, where an animal really stood."""
-    longest = visits.iloc[_longest_first(visits)].drop_duplicates("site")
-    table = visits.groupby("site").agg(
-        visits=("start", "size"),
-        individuals=("individual", "nunique"),
-        first_arrival=("start", "min"),
-        last_departure=("end", "max"),
-        duration=("duration", "sum"),
-        median_duration=("duration", "median"),
-    )
-    names: dict[int, dict[str, None]] = {site: {} for site in table.index}
-    for site, name in zip(visits["site"], visits["individual"], strict=True):
-        names[site][str(name)] = None
-    table["names"] = pd.array(["; ".join(visitors) for visitors in names.values()], "str")
-    return longest.set_index("site")[_place_columns(visits)].sort_index().join(table).reset_index()
+def _pooled_spread(visits: pd.DataFrame) -> pd.Series:
+    """The spread of all a site's fixes: that within its visits, and that between them."""
+    sites = visits["site"]
+    weights = visits["fixes"] / visits["fixes"].groupby(sites).transform("sum")
+    means = visits[CENTRE].mul(weights, axis="index").groupby(sites).transform("sum")
+    between = np.square(visits[CENTRE] - means).sum(axis="columns")
+    return np.sqrt((weights * (visits["spread"] ** 2 + between)).groupby(sites).sum())

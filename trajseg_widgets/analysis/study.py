@@ -1,36 +1,34 @@
-"""One setting applied to every individual of a study."""
+"""The segmentations of many individuals, and the tables that come from them."""
 
 import logging
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from concurrent.futures import Executor
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from html import escape
 from itertools import islice
+from numbers import Integral
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from ..checks import check_choice, check_positive
-from ..criteria import CriteriaSegmentation, Criterion, StateGraph
+from ..checks import check_choice, check_non_negative, check_positive
 from ..dbbmm import DbbmmSegmentation, classify_segments, home_range
 from ..dbbmm.bridges import LocationError
 from ..dbbmm.ranges.home_ranges import LEVELS, Selection
+from ..io import result_tables as tables
 from ..io.features import home_range_features, with_lines
-from ..io.result_tables import bout_table, fix_table, segment_table, state_table, with_intervals
-from ..parallel import Progress, map_jobs
+from ..parallel import map_jobs
 from ..segmentation import GAP_STATE, Agreement, Segmentation
 from ..trajectory import Duration, Trajectory
+from ..trajectory.place import Place, check_place
 from ..trajectory.units import counted, format_number
-from .settings import Settings
-from .sites import number_sites, site_radius, site_table, stop_state
+from .sites import Sites
 from .time_budget import time_budget
+from .trips import trip_table, trips_between_stops, trips_from
 
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame
-
-Solver = Callable[[Trajectory], Segmentation]
 
 INDIVIDUALS_SHOWN = 10
 
@@ -39,10 +37,24 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Study(Mapping[str, Segmentation]):
-    """The segmentation of each individual by name. `failures` says why others have none."""
+    """Each individual's segmentation by name, and the tables of them all. See `segment_study`.
+
+    Tables give lengths in metres and durations in seconds, unless the tracks have their own units.
+
+    Args:
+        segmentations: The results by the individuals' names.
+        failures: For each individual with no result, the reason.
+
+    Example:
+        >>> geese = {f"goose {k}": ts.datasets.simulate_goose(k).truth for k in range(2)}
+        >>> study = ts.analysis.Study(geese)
+        >>> sorted(set(study.bouts()["state"]))
+        ['flight', 'stopover']
+    """
 
     segmentations: Mapping[str, Segmentation]
     failures: Mapping[str, str] = field(default_factory=dict)
+    _whole: "Study | None" = None
 
     def __getitem__(self, name: str) -> Segmentation:
         if name in self.failures:
@@ -55,47 +67,62 @@ class Study(Mapping[str, Segmentation]):
     def __len__(self) -> int:
         return len(self.segmentations)
 
+    def select(self, *names: str) -> "Study":
+        """A study of some of the individuals, in which each site keeps its number and its place.
+
+        Args:
+            *names: The individuals to keep.
+        """
+        for name in names:
+            check_choice("Each individual", name, [*self, *self.failures])
+        results = {name: result for name, result in self.items() if name in names}
+        failures = {name: reason for name, reason in self.failures.items() if name in names}
+        return Study(results, failures, self._whole or self)
+
     def fixes(self) -> pd.DataFrame:
         """A row a fix: its row in the input, its segment, state, any variance, and attributes."""
-        return self._named(fix_table(self.require_results()), [len(r.track) for r in self.values()])
+        table = tables.fix_table(self.require_results())
+        return self._named(table, [len(result.track) for result in self.values()])
 
     def segments(self, *, intervals: bool = False) -> pd.DataFrame:
-        """A row a segment. `intervals` adds how early and how late it may start and end."""
-        table = self._named(segment_table(self.require_results()), [len(r) for r in self.values()])
-        return with_intervals(table, self.breakpoints()) if intervals else table
+        """A row a segment: its state, times, length and place.
+
+        Args:
+            intervals: Whether to add how early and how late each may start and end.
+        """
+        table = self._named(
+            tables.segment_table(self.require_results()), [*map(len, self.values())]
+        )
+        return tables.with_intervals(table, self._breakpoints) if intervals else table
 
     def breakpoints(self) -> pd.DataFrame:
-        """A row a breakpoint, with its time and its `breakpoint_intervals`."""
+        """A row a breakpoint: its time, and the earliest and latest that it may be."""
         return self._breakpoints.copy()
 
     @cached_property
     def _breakpoints(self) -> pd.DataFrame:
-        def intervals(result: Segmentation) -> pd.DataFrame:
-            if not isinstance(result, CriteriaSegmentation | DbbmmSegmentation):
-                raise ValueError("Only criteria and the dBBMM give breakpoints an interval.")
-            table = result.breakpoint_intervals()
-            table.insert(1, "time", result.track.timestamps[result.breakpoints])
-            return table
-
-        tables = map_jobs(intervals, self.require_results())
-        return self._named(pd.concat(tables, ignore_index=True), [len(part) for part in tables])
+        return self._stacked(map_jobs(tables.breakpoint_table, self.require_results()))
 
     def bouts(self, state: str | None = None, *, intervals: bool = False) -> pd.DataFrame:
-        """A row for each run of segments in one state, or only for those in `state`.
+        """A row for each run of segments in one state. A stop has the number of its `site`.
 
-        A stop has the number of its `site`. `intervals` is as for `segments`.
+        `start_seen` or `end_seen` is false where that end may lie in a silence or off the track.
+
+        Args:
+            state: Only the bouts in this state. By default, all.
+            intervals: Whether to add how early and how late each may start and end.
         """
-        table = self._bouts.assign(site=self._default_sites)
+        table = self._bouts.assign(site=pd.Series(pd.NA, self._bouts.index, "Int64"))
+        table.loc[table["state"] == self.stop_state, "site"] = self._sites.stops["site"].to_numpy()
         if state is not None:
             check_choice("state", state, [*self._state_names, GAP_STATE])
             table = table[table["state"] == state].reset_index(drop=True)
-        return with_intervals(table, self.breakpoints()) if intervals else table
+        return tables.with_intervals(table, self._breakpoints) if intervals else table
 
     @cached_property
     def _bouts(self) -> pd.DataFrame:
-        return self._named(
-            bout_table(self.require_results()), [len(r.joined()) for r in self.values()]
-        )
+        self.require_results()
+        return tables.bout_table(self)
 
     @property
     def _state_names(self) -> list[str]:
@@ -104,60 +131,157 @@ class Study(Mapping[str, Segmentation]):
     @property
     def stop_state(self) -> str | None:
         """The state whose bouts make the sites, unless another is named."""
-        return stop_state(next(iter(self.require_results())))
+        return next(iter(self.require_results())).stop_state
+
+    def why_no_stops(self, state: str | None = None) -> str:
+        """Why there are no stops, and so no sites or trips, in words. Empty if there are some.
+
+        Args:
+            state: The state that counts as a stop. By default, `stop_state`.
+        """
+        if state := state or self.stop_state:
+            is_used = any(state in result.states for result in self.values())
+            return "" if is_used else f"no individual has a segment in {state!r}"
+        if all(isinstance(result, DbbmmSegmentation) for result in self.values()):
+            return "no behaviour classes have been fitted to tell rest from movement"
+        return "no state is a stop, which is one that stays in a disk or is named 'stop'"
 
     @cached_property
-    def _default_sites(self) -> pd.Series:
-        return self._site_numbers(self.stop_state, None)
+    def _sites(self) -> Sites:
+        if self and self._whole:
+            return self._whole._sites.of(self)
+        return Sites.find(self._bouts, self, self.stop_state, None)
 
-    def _site_numbers(self, state: str | None, radius: float | None) -> pd.Series:
-        stops = self._bouts[self._bouts["state"] == state]
-        if stops.empty:
-            return pd.Series(dtype="Int64")
-        radius = site_radius(self.require_results(), state) if radius is None else radius
-        return pd.Series(number_sites(stops, self.require_results(), radius), stops.index, "Int64")
-
-    def visits(self, state: str | None = None, radius: float | None = None) -> pd.DataFrame:
-        """A row a stop, by site and then by time. The arguments are as for `sites`."""
+    def _sites_for(self, wanted: str, state: str | None, radius: float | None = None) -> Sites:
         if state is not None:
             check_choice("state", state, self._state_names)
+        if wanted and (reason := self.why_no_stops(state)):
+            log.warning(f"There are no {wanted}, since {reason}.")
+        if state in (None, self.stop_state) and radius is None:
+            return self._sites
         if radius is not None:
             check_positive("radius", radius)
-        numbers = self._default_sites
-        if (state, radius) != (None, None):
-            numbers = self._site_numbers(state or self.stop_state, radius)
-        table = self._bouts.loc[numbers.index]
-        table.insert(0, "site", numbers.astype(np.int64))
-        return table.sort_values(["site", "start"], ignore_index=True)
+        whole = self._whole or self
+        return Sites.find(whole._bouts, whole, state or self.stop_state, radius).of(self)
+
+    def visits(self, state: str | None = None, radius: float | None = None) -> pd.DataFrame:
+        """A row a stop, by site and then by time.
+
+        It has the columns of `bouts`, and the stop's `fixes`, `spread`, `night_share`, and the time
+        `since_last_visit` of that individual to that site.
+
+        Args:
+            state, radius: As for `sites`.
+        """
+        return self._sites_for("", state, radius).visit_table(self)
 
     def sites(self, state: str | None = None, radius: float | None = None) -> pd.DataFrame:
         """A row for each place where animals stopped: who came, when, and for how long.
 
-        The stops are the bouts in `state`, which is `stop_state` by default. Each lies within
-        `radius` of its site, which by default is the radius of that state's disk.
+        `spread` is the root-mean-square distance of the site's fixes from their mean, and
+        `night_share` the part of its time between sunset and sunrise.
+
+        Args:
+            state: The state whose bouts are the stops. By default, `stop_state`.
+            radius: How far a stop may lie from its site, in metres. By default, the radius of that
+                state's disk, or else the one that `suggest_rules` would give a stop.
         """
-        visits = self.visits(state, radius)
-        if visits.empty and (state := state or self.stop_state):
-            log.warning(f"There are no sites, since no individual has a segment in {state!r}.")
-        elif visits.empty and all(isinstance(r, DbbmmSegmentation) for r in self.values()):
-            log.warning("There are no sites until with_classes() has told rest from movement.")
-        elif visits.empty:
-            log.warning("There are no sites, since no state is a stop. Name one with state=.")
-        return site_table(visits)
+        return self._sites_for("sites", state, radius).site_table(self)
+
+    def place_of(self, site: int) -> Place:
+        """Where a site is, as `(lon, lat)` or `(x, y)`, ready for `Near` and `Away`.
+
+        Args:
+            site: The site's number in `sites()`.
+        """
+        return self._sites.place(site)
+
+    def trips(
+        self,
+        site: int | Place | None = None,
+        *,
+        radius: float | None = None,
+        min_distance: float = 0,
+        min_duration: Duration = 0,
+        state: str | None = None,
+    ) -> pd.DataFrame:
+        """A row for each journey from one stop to the next, or for each round trip from one site.
+
+        Args:
+            site: The number of the only site that ends a trip, such as a colony, or its
+                `(lon, lat)`. By default any stop does, unless the rules name a place with `Near`.
+            radius: How near, in metres, counts as at that site. By default, the sites' own radius.
+            min_distance: Leave out trips whose `max_distance` is under so many metres.
+            min_duration: Leave out trips that are shorter, such as "1h".
+            state: As for `sites`.
+
+        Returns:
+            Each trip's `individual`, `from_site`, `to_site`, `start`, `end`, `duration`, `length`
+            and `max_distance`, which is from the site if there is one, and else from the start.
+            A site is missing where the recording began or ended on the way. `start_seen` or
+            `end_seen` is false there, and where the animal left or arrived in a silence.
+        """
+        check_non_negative("min_distance", min_distance)
+        bound = next(iter(self.require_results())).confinement(state or self.stop_state)
+        site = 1 if site is None and bound and bound.place else site
+        sites = self._sites_for("trips" if site is None else "", state)
+        if radius is not None:
+            check_positive("radius", radius)
+        if site is None and radius is not None:
+            raise ValueError("radius says how near counts as at one site, so give that site too.")
+        if site is None:
+            return trip_table(self, trips_between_stops(self, sites), min_distance, min_duration)
+        if sites.places.empty and (isinstance(site, Integral) or radius is None):
+            raise ValueError(
+                f"There are no sites, since {self.why_no_stops(state)}. "
+                "Give a place and its size instead, as in trips((lon, lat), radius=500)."
+            )
+        place = sites.place(site) if isinstance(site, Integral) else check_place("site", site)
+        trips = trips_from(self, sites, place, radius)
+        return trip_table(self, trips, min_distance, min_duration)
+
+    def trip_tracks(self, trips: pd.DataFrame | None = None) -> dict[str, Trajectory]:
+        """Trips as trajectories, to compare or cluster, with names such as "Ann trip 3".
+
+        Args:
+            trips: Rows of a table from `trips`, whose order is kept. By default, all of `trips()`.
+        """
+        rows = (self.trips() if trips is None else trips).itertuples()
+        named = ((f"{row.individual} trip {row.trip}", row) for row in rows)
+        return {
+            name: self[row.individual].track.take(slice(row.first_fix, row.last_fix + 1), name)
+            for name, row in named
+        }
 
     def time_budget(self, by: str | Sequence[str] = "individual") -> pd.DataFrame:
-        """The time in each state by "individual", solar "hour" or "daylight", or by several.
+        """A row for each state in each group: its `duration`, and how much of that is `unobserved`.
 
-        Of a row's `duration`, `unobserved` lies in silences. `share` counts observed time only.
+        `share_of_total` is the state's part of all the group's time. `share_of_observed` leaves
+        out the time in silences.
+
+        Args:
+            by: "individual" (the default), "month" (1 to 12, in UTC), "hour" (local solar time),
+                "daylight", a recorded column with one value an individual, such as "sex", or a
+                list of these. Without "individual", the animals' time is pooled.
         """
         self.require_results()
         return time_budget(self, by)
 
+    def states(self) -> pd.DataFrame:
+        """A row for each state of each individual: its segments, time, distance and speed."""
+        return tables.state_table(self, self.segments())
+
     def with_classes(
         self, n_classes: int | None = None, *, names: Sequence[str] | None = None
     ) -> "Study":
-        """A dBBMM study whose states are behaviour classes, as `classify_segments` finds them."""
+        """A dBBMM study whose states are behaviour classes, fitted to all individuals together.
+
+        Args:
+            n_classes, names: As for `dbbmm.classify_segments`.
+        """
         classes = classify_segments(self._dbbmm_results("Classes"), n_classes, names=names)
+        if self.failures:
+            log.warning(f"The classes rest on part of the study. {self.describe_failures()}")
         return Study(classes.segmentations, self.failures)
 
     def _dbbmm_results(self, wanted: str) -> dict[str, DbbmmSegmentation]:
@@ -167,14 +291,13 @@ class Study(Mapping[str, Segmentation]):
         return results
 
     def agreement(self, column: str, state: str | None = None) -> Agreement:
-        """Each segmentation's `agreement` with a recorded column of labels, pooled."""
-        return Agreement.pooled(
-            [result.agreement(column, state) for result in self.require_results()]
-        )
+        """How well the states agree with recorded labels, pooled over the individuals.
 
-    def states(self) -> pd.DataFrame:
-        """A row for each state of each individual: its segments, time and distance."""
-        return state_table(self, self.segments())
+        Args:
+            column: The name of the column of labels.
+            state: If given, only whether a fix is in this state counts.
+        """
+        return Agreement.pooled([r.agreement(column, state) for r in self.require_results()])
 
     def to_geodataframe(self) -> "GeoDataFrame":
         """The table of `segments`, with each segment's line."""
@@ -189,7 +312,12 @@ class Study(Mapping[str, Segmentation]):
         cell_size: float | None = None,
         max_step: Duration | None = None,
     ) -> "GeoDataFrame":
-        """The contours of each individual's dBBMM, with options as for `dbbmm.home_range`."""
+        """A row for each contour of each individual's dBBMM, with its area and its region.
+
+        Args:
+            segments, location_error, levels, cell_size, max_step: As for `dbbmm.home_range`.
+        """
+        results = self._dbbmm_results("Home ranges")
         estimate = partial(
             home_range,
             segments=segments,
@@ -198,15 +326,23 @@ class Study(Mapping[str, Segmentation]):
             cell_size=cell_size,
             max_step=max_step,
         )
-        results = self._dbbmm_results("Home ranges").values()
-        tables = [home_range_features(estimate(result)) for result in results]
-        return self._named(pd.concat(tables, ignore_index=True), [len(part) for part in tables])
+
+        def contours(name: str) -> "GeoDataFrame":
+            try:
+                return home_range_features(estimate(results[name]))
+            except ValueError as error:
+                raise ValueError(f"{name}: {error}") from error
+
+        return self._stacked(map_jobs(contours, results))
 
     def require_results(self) -> Collection[Segmentation]:
         """The segmentations, or an error that says why there are none."""
         if not self:
             raise ValueError(" ".join(["No individual was segmented.", *self._failure_lines()[:3]]))
         return self.segmentations.values()
+
+    def _stacked(self, parts: list[pd.DataFrame]) -> pd.DataFrame:
+        return self._named(pd.concat(parts, ignore_index=True), [*map(len, parts)])
 
     def _named(self, table: pd.DataFrame, sizes: list[int]) -> pd.DataFrame:
         """Put the individuals' names, each for so many rows, in the first column."""
@@ -218,6 +354,12 @@ class Study(Mapping[str, Segmentation]):
         segments = counted(sum(map(len, self.values())), "segment")
         failed = f"; {len(self.failures):,} failed" if self.failures else ""
         return f"{segments} in {counted(len(self), 'individual')}{failed}"
+
+    def describe_failures(self) -> str:
+        """How many individuals have no result, and a line on each. Empty if all have one."""
+        total = counted(len(self) + len(self.failures), "individual")
+        heading = f"No result for {len(self.failures):,} of {total}."
+        return "\n".join([heading, *self._failure_lines()]) if self.failures else ""
 
     def _failure_lines(self) -> list[str]:
         return [f"{name} failed: {message}" for name, message in self.failures.items()]
@@ -231,60 +373,3 @@ class Study(Mapping[str, Segmentation]):
         table = first.states().to_html(index=False, float_format=format_number) if self else ""
         table += f"and {len(self) - len(first):,} more" if len(first) < len(self) else ""
         return f"<div class='mathjax_ignore'><b>{self.describe()}</b>{failures}{table}</div>"
-
-
-def segment_study(
-    tracks: Mapping[str, Trajectory] | Trajectory,
-    settings: Settings | Criterion | StateGraph | Solver,
-    *,
-    executor: Executor | None = None,
-    progress: Progress = True,
-) -> Study:
-    """Segment every track alike, on all cores or on any `concurrent.futures` executor.
-
-    `settings` are `Settings`, criteria as for `segment`, or a function from a track to its
-    segmentation, such as `segment_dbbmm`. An individual that fails is logged and listed in
-    `.failures`, and the others go on.
-    """
-    if isinstance(tracks, Trajectory):
-        tracks = {tracks.name: tracks}
-    if not isinstance(tracks, Mapping):
-        raise TypeError(f"tracks must map names to trajectories, not be {type(tracks).__name__}.")
-    if isinstance(settings, Criterion | StateGraph):
-        settings = Settings(settings)
-    solver = settings.apply if isinstance(settings, Settings) else settings
-    if not callable(solver):
-        raise TypeError(f"settings must be Settings, criteria or a function, not {settings!r}.")
-
-    # The longest go first, so that no core is left with a long track at the end.
-    names = sorted(tracks, key=lambda name: -len(tracks[name]))
-    outcomes = map_jobs(
-        partial(_attempt, solver),
-        [tracks[name] for name in names],
-        executor=executor,
-        progress=progress,
-        description="Segmenting",
-    )
-    by_name = dict(zip(names, outcomes, strict=True))
-    ordered = [(name, by_name[name]) for name in tracks]
-    study = Study(
-        {name: outcome for name, outcome in ordered if not isinstance(outcome, str)},
-        {name: outcome for name, outcome in ordered if isinstance(outcome, str)},
-    )
-    # A caller that follows the progress itself also shows the failures itself.
-    if study.failures and not callable(progress):
-        log.warning("\n".join(study._failure_lines()))
-    return study
-
-
-def _attempt(solver: Solver, track: Trajectory) -> Segmentation | str:
-    """The segmentation, or why there is none; as text, since not every error can be pickled."""
-    try:
-        result = solver(track)
-    except ValueError as error:
-        return str(error)
-    except Exception as error:
-        return f"{type(error).__name__}: {error}"
-    if not isinstance(result, Segmentation):
-        return f"The function gave {type(result).__name__}, not a segmentation."
-    return result

@@ -9,14 +9,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..arrays import Ints
+from ..arrays import Bools, Ints
 from ..checks import check_positive
 from ..segmentation import GAP, Segmentation
+from ..segmentation.segmentation import Confinement
 from ..trajectory import Duration, Trajectory
 from .cache import MatrixCache
 from .intervals import breakpoint_ranges
 from .rules.criterion import And, Criterion, Or
 from .rules.disk import Circles, Disk, enclosing_circles
+from .rules.place import Near
 from .states import StateGraph
 
 
@@ -91,6 +93,36 @@ class CriteriaSegmentation(Segmentation):
         times = self.track.timestamps
         fixes = {"fix": self.breakpoints, "earliest_fix": earliest, "latest_fix": latest}
         return pd.DataFrame(fixes | {"earliest": times[earliest], "latest": times[latest]})
+
+    def confinement(self, state: str | None) -> Confinement | None:
+        """The circle of the narrowest `Near` that the state must meet, or else of such a `Disk`.
+
+        Args:
+            state: The state's name.
+        """
+        required = self._required_clauses(state)
+        around_places = [Confinement(c.radius, c.place) for c in required if isinstance(c, Near)]
+        anywhere = [Confinement(c.radius) for c in required if isinstance(c, Disk)]
+        return min(around_places or anywhere, default=None)
+
+    def _required_clauses(self, state: str | None) -> tuple[Criterion, ...]:
+        return And(self.graph.states[state].criterion).parts if state in self.graph.states else ()
+
+    def _continues_bout(self) -> Bools:
+        continues, ends = super()._continues_bout(), self.breakpoints
+        for code, state in enumerate(self.state_names):
+            later = np.flatnonzero(continues & (self.state_codes[1:] == code))
+            disks = [c for c in self._required_clauses(state) if isinstance(c, Disk)]
+            if len(later) == 0 or not disks:
+                continue
+            fits = And(*disks).matrix(self.track, self.cache)
+            continues[later] = fits.holds(ends[later], ends[later + 2])
+            # Each pair may fit while three in a row don't, so bouts grow from their first segment.
+            start = 0
+            for k in later[continues[later]].tolist():
+                start = start if k and continues[k - 1] else ends[k]
+                continues[k] = fits[start, ends[k + 2]]
+        return continues
 
     def extra_columns(self) -> dict[str, ArrayLike]:
         return {"outliers": self.outliers}

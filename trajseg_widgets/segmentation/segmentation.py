@@ -4,28 +4,50 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..trajectory import Trajectory, ground
+from ..trajectory.place import Place
 from ..trajectory.units import counted, format_number
 from .agreement import Agreement, compare_labels
 
 GAP = -1
 GAP_STATE = "gap"
+NAMES_OF_STOPS = ("stop", "stopover", "rest")
+
+
+class Confinement(NamedTuple):
+    """A state's segments fit in a circle of `radius`: around `place`, or anywhere if it is None."""
+
+    radius: float
+    place: Place | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Segmentation:
-    """Segment k runs from fix `breakpoints[k]` to fix `breakpoints[k + 1]`, both included.
+    """A track cut into segments, each with a state. Every solver returns one.
 
-    `state_codes[k]` is its place in `state_names`, or `GAP`. The states in `longest_states` claim
-    the fixes that they share with a neighbour.
+    Segment k runs from fix `breakpoints[k]` to fix `breakpoints[k + 1]`, both included, so
+    neighbours share a fix. `len(result)` counts the segments, and `to_dataframe()` lists them.
+
+    Args:
+        track: The trajectory that was cut.
+        breakpoints: Rising fix numbers from 0 to the last fix, one more than there are segments.
+        state_names: The names of the states.
+        state_codes: For each segment, its state's place in `state_names`, or -1 for a gap.
+        longest_states: The states that get a shared fix in `labels`. By default a shared fix goes
+            to the segment that it starts.
+
+    Example:
+        >>> result = ts.datasets.teaching_track().truth
+        >>> result.breakpoints.tolist(), result.states
+        ([0, 4, 7, 11], ['walk', 'run', 'walk'])
     """
 
     track: Trajectory
@@ -67,22 +89,35 @@ class Segmentation:
         return pd.Categorical.from_codes(codes % len(names), names)
 
     def agreement(self, given: Any, state: str | None = None) -> Agreement:
-        """Compare `labels` with given ones: a recorded column's name, or one label a fix.
+        """Compare each fix's state with a given label. Fixes with no label are left out.
 
-        With `state`, a fix agrees if both or neither have it in that state.
+        Args:
+            given: The name of a recorded column, or one label for each fix.
+            state: If given, a fix agrees when both or neither have it in this state.
+
+        Returns:
+            The share of fixes that agree, Cohen's kappa and the confusion table.
         """
         if isinstance(given, str):
             given = self.track.recorded(given)
         return compare_labels(self.labels, given, state)
 
     def segment(self, number: int) -> Trajectory:
-        """One segment as a trajectory, named for its number and state."""
+        """One segment as a trajectory, named for its number and state.
+
+        Args:
+            number: The segment's number, from 0. A negative one counts from the end.
+        """
         if not -len(self) <= number < len(self):
             raise IndexError(f"The segments are numbered 0 to {len(self) - 1:,}, not {number}.")
         return self._pieces([number % len(self)]).popitem()[1]
 
     def segments(self, state: str | None = None) -> dict[str, Trajectory]:
-        """The segments in `state`, or all but the gaps, as trajectories by name."""
+        """The segments as trajectories by name, ready to be compared with each other.
+
+        Args:
+            state: Only those in this state. By default, all but the gaps.
+        """
         if state not in (None, GAP_STATE, *self.state_names):
             raise ValueError(f"{state!r} is not among the states {', '.join(self.state_names)}.")
         wanted = self.state_names if state is None else (state,)
@@ -95,8 +130,11 @@ class Segmentation:
         )
 
     def joined(self) -> "Segmentation":
-        """The bouts: the same states, with neighbouring segments of one state made one."""
-        starts = np.flatnonzero(np.diff(self.state_codes, prepend=GAP - 1))
+        """The bouts: the same states, with neighbouring segments of one state made one.
+
+        Where a state must fit in a disk, its bouts do too, so stops at different places stay apart.
+        """
+        starts = np.flatnonzero(np.append(True, ~self._continues_bout()))
         return Segmentation(
             track=self.track,
             breakpoints=np.append(self.breakpoints[starts], self.breakpoints[-1]),
@@ -104,6 +142,28 @@ class Segmentation:
             state_codes=self.state_codes[starts],
             longest_states=self.longest_states,
         )
+
+    def _continues_bout(self) -> Bools:
+        """For each segment after the first, whether it is in the bout of the one before."""
+        return self.state_codes[1:] == self.state_codes[:-1]
+
+    @property
+    def stop_state(self) -> str | None:
+        """The first state that must stay in a circle, or is named "stop", "stopover" or "rest"."""
+        stops = (s for s in self.state_names if self.confinement(s) or s in NAMES_OF_STOPS)
+        return next(stops, None)
+
+    def confinement(self, state: str | None) -> Confinement | None:
+        """The circle that the rules keep a state's segments in, or None if they have none.
+
+        Args:
+            state: The state's name.
+        """
+        return None
+
+    def breakpoint_intervals(self) -> pd.DataFrame:
+        """How early and how late each breakpoint may lie. Only a solver's own result can tell."""
+        raise ValueError("Only criteria and the dBBMM give breakpoints an interval.")
 
     def places(self) -> dict[str, Floats]:
         """Each segment's "lon" and "lat", or "x" and "y": the medians of its fixes."""
@@ -118,7 +178,10 @@ class Segmentation:
         return {}
 
     def to_dataframe(self) -> pd.DataFrame:
-        """A row a segment, in the track's units. `unobserved` is its time in silences."""
+        """A row a segment: its state, ends, duration, length, speed and place.
+
+        Numbers are in the track's units. `unobserved` is the time in the track's silences.
+        """
         track, first, last = self.track, self.breakpoints[:-1], self.breakpoints[1:]
         duration = np.diff(track.time[self.breakpoints])
         length = np.diff(track.distance_along[self.breakpoints])

@@ -1,0 +1,175 @@
+"""Journeys from one stop to the next, and round trips from one place."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Bools, Floats, Ints
+from ..segmentation import Segmentation
+from ..trajectory import Duration, Trajectory
+from ..trajectory.place import Place
+from ..trajectory.selection import fixes_of_ranges
+from .sites import Sites
+
+# In place of a site's number, where a trip has an end of the recording and no stop.
+NO_SITE = -1
+
+
+class Trips(NamedTuple):
+    """One individual's trips, with a value for each in every array."""
+
+    first_fix: Ints
+    last_fix: Ints
+    from_site: Ints
+    to_site: Ints
+    max_distance: Floats
+    start_seen: Bools
+    end_seen: Bools
+
+
+class Stops(NamedTuple):
+    """One individual's stops, in order of time."""
+
+    first_fix: Ints
+    last_fix: Ints
+    site: Ints
+    start_seen: Bools
+    end_seen: Bools
+
+
+def _stops_by_individual(
+    results: Mapping[str, Segmentation], stops: pd.DataFrame
+) -> dict[str, Stops]:
+    columns, rows = (
+        [stops[name].to_numpy() for name in Stops._fields],
+        stops.groupby("individual").indices,
+    )
+    return {name: Stops(*(values[rows.get(name, [])] for values in columns)) for name in results}
+
+
+def trips_between_stops(results: Mapping[str, Segmentation], sites: Sites) -> dict[str, Trips]:
+    """What lies between each individual's stops, and before its first and after its last."""
+    stops = _stops_by_individual(results, sites.stops)
+    return {name: _between(result.track, stops[name]) for name, result in results.items()}
+
+
+def _between(track: Trajectory, stops: Stops) -> Trips:
+    firsts, lasts = np.append(0, stops.last_fix), np.append(stops.first_fix, len(track) - 1)
+    origins, destinations = np.append(NO_SITE, stops.site), np.append(stops.site, NO_SITE)
+    start_seen, end_seen = np.append(False, stops.end_seen), np.append(stops.start_seen, False)
+    changes_site = (origins != destinations) & (origins != NO_SITE) & (destinations != NO_SITE)
+
+    # Where stops at two sites share a fix, the trip is the longer of the steps on either side.
+    touching, steps = np.flatnonzero(changes_site & (firsts == lasts)), track.derived("step_length")
+    firsts[touching] -= steps[firsts[touching] - 1] > steps[firsts[touching]]
+    lasts[touching] = firsts[touching] + 1
+    silent_steps = track.silences.searchsorted(lasts) - track.silences.searchsorted(firsts)
+    was_observed = silent_steps < lasts - firsts
+    start_seen[touching] = end_seen[touching] = was_observed[touching]
+
+    is_trip = (was_observed | changes_site) & (len(stops.site) > 0)
+    firsts, lasts = firsts[is_trip], lasts[is_trip]
+    fixes, begins = fixes_of_ranges(firsts, lasts)
+    distances = np.hypot(*track.offsets(np.repeat(firsts, lasts - firsts + 1), fixes))
+    farthest = np.maximum.reduceat(distances, begins)
+    origins, destinations = origins[is_trip], destinations[is_trip]
+    return Trips(
+        firsts, lasts, origins, destinations, farthest, start_seen[is_trip], end_seen[is_trip]
+    )
+
+
+def trips_from(
+    results: Mapping[str, Segmentation], sites: Sites, place: Place, radius: float | None
+) -> dict[str, Trips]:
+    """Each individual's round trips. With no `radius`, that of the sites is used, and its stops."""
+    site = sites.number_at(place)
+    at_site = sites.stops[(sites.stops["site"] == site) & (radius is None)]
+    stops = _stops_by_individual(results, at_site)
+    return {
+        name: round_trips(result.track, place, radius or sites.radius, site, stops[name])
+        for name, result in results.items()
+    }
+
+
+def round_trips(
+    track: Trajectory, place: Place, radius: float, site: int = 1, stops: Stops | None = None
+) -> Trips:
+    """The excursions from the circle around `place`, each from its last fix there to the next.
+
+    The fixes of `stops` count as in the circle too, and `site` is the place's number.
+    """
+    distances = track.distances_from(place)
+    is_inside = distances <= radius
+    if stops is not None:
+        is_inside[fixes_of_ranges(stops.first_fix, stops.last_fix)[0]] = True
+    is_silent = np.zeros(len(track) - 1, np.bool_)
+    is_silent[track.silences] = True
+
+    # A tag in a burrow or a den records nothing, so its last fix is taken on the way in.
+    is_near = is_inside | (distances <= radius + _reach(track, is_inside, is_silent))
+    stays = _at_both_ends(is_inside) | (is_silent & _at_both_ends(is_near))
+    is_home = is_inside | np.append(stays, False) | np.append(False, stays)
+    # The animal may have come home unseen during a gap, so no trip spans one.
+    travels = ~stays & is_home.any()
+    travels[track.gaps] = False
+
+    goes_on = np.append(False, travels) & np.append(travels, False) & ~is_home
+    firsts = np.flatnonzero(travels & ~goes_on[:-1])
+    lasts = np.flatnonzero(travels & ~goes_on[1:]) + 1
+    fixes, begins = fixes_of_ranges(firsts, lasts)
+    return Trips(
+        firsts,
+        lasts,
+        np.where(is_home[firsts], site, NO_SITE),
+        np.where(is_home[lasts], site, NO_SITE),
+        np.maximum.reduceat(distances[fixes], begins),
+        is_inside[firsts] & ~is_silent[firsts],
+        is_inside[lasts] & ~is_silent[lasts - 1],
+    )
+
+
+def _at_both_ends(holds: Bools) -> Bools:
+    return holds[:-1] & holds[1:]
+
+
+def _reach(track: Trajectory, is_inside: Bools, is_silent: Bools) -> float:
+    """How far out a tag may fall silent or wake up: two long steps, as it may miss one fix."""
+    steps = track.derived("step_length")[:-1][~is_silent & ~_at_both_ends(is_inside)]
+    return 2 * float(np.quantile(steps, 0.9)) if len(steps) else 0.0
+
+
+def trip_table(
+    results: Mapping[str, Segmentation],
+    trips: Mapping[str, Trips],
+    min_distance: float,
+    min_duration: Duration,
+) -> pd.DataFrame:
+    """A row for each trip that goes far enough and lasts long enough."""
+    tables = []
+    for name, found in trips.items():
+        track = results[name].track
+        durations = track.time[found.last_fix] - track.time[found.first_fix]
+        shortest = track.to_time_units(min_duration, "min_duration") - track.time_slack
+        is_kept = (found.max_distance >= min_distance) & (durations >= shortest)
+        kept = Trips(*(values[is_kept] for values in found))
+        first, last = kept.first_fix, kept.last_fix
+        columns = {
+            "individual": np.full(len(first), name, object),
+            "trip": np.arange(1, len(first) + 1),
+            "from_site": pd.arrays.IntegerArray(kept.from_site, kept.from_site == NO_SITE),
+            "to_site": pd.arrays.IntegerArray(kept.to_site, kept.to_site == NO_SITE),
+            "start": track.timestamps[first],
+            "end": track.timestamps[last],
+            "duration": durations[is_kept],
+            "unobserved": track.unobserved_time(first, last),
+            "length": track.distance_along[last] - track.distance_along[first],
+            "max_distance": kept.max_distance,
+            "start_seen": kept.start_seen,
+            "end_seen": kept.end_seen,
+            "first_fix": first,
+            "last_fix": last,
+        }
+        tables.append(pd.DataFrame(columns, copy=False))
+    return pd.concat(tables, ignore_index=True).infer_objects()
