@@ -131,7 +131,7 @@ def test_latitude_is_drawn_against_the_date():
 
 def test_tracks_are_no_study():
     with pytest.raises(TypeError, match="segment_study"):
-        ts.plots.plot_map({"Ann": journey([0])})
+        ts.plots.plot_latitude({"Ann": journey([0])})
 
 
 @pytest.mark.parametrize("name", OUTPUTS)

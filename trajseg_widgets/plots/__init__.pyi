@@ -1,4 +1,5 @@
 from .actogram import plot_actogram as plot_actogram
+from .displacement import plot_displacement as plot_displacement
 from .dp_table import plot_dp_step as plot_dp_step
 from .dp_table import plot_dp_table as plot_dp_table
 from .latitude import plot_latitude as plot_latitude

@@ -1,7 +1,6 @@
 """The actogram: a row for each day, with the states by local solar time."""
 
 import math
-import textwrap
 from typing import Any
 
 import numpy as np
@@ -15,11 +14,12 @@ from ..display.colouring import UNCOLOURED, Band, colour_study
 from ..segmentation import Segmentation
 from ..trajectory.sun import sun_along
 from .colours import add_figure_key, add_key, band_palette
-from .figure import INK, MUTED, Page, figure_and_axes, styled
+from .figure import INK, MUTED, figure_and_axes, styled
+from .panels import panel_page
 from .subjects import Results, as_study, study_title
 
 COLUMNS_PER_DAY = 288
-PANELS_ACROSS, MOST_PANELS = 4, 24
+MOST_PANELS = 24
 SUN_LINE: dict[str, Any] = {"color": INK, "linewidth": 0.7}
 
 
@@ -27,7 +27,18 @@ SUN_LINE: dict[str, Any] = {"color": INK, "linewidth": 0.7}
 def plot_actogram(source: Results, *, ax: Axes | None = None) -> Figure:
     """Draw the states by date and local solar time, with sunrise and sunset.
 
-    Unobserved time is blank. A study gets a panel for each of its first 24 individuals.
+    Unobserved time is blank. The tracks need dates, longitudes and latitudes.
+
+    Args:
+        source: A segmentation, or a study, whose first 24 individuals get a panel each.
+        ax: Axes to draw one individual in. By default, a new figure.
+
+    Returns:
+        The matplotlib figure.
+
+    Example:
+        >>> fisher = ts.datasets.simulate_fisher().truth
+        >>> ts.plots.plot_actogram(fisher).savefig("actogram.png")
     """
     study = as_study(source)
     bands, title = colour_study(study.values()), study_title(study)
@@ -44,16 +55,11 @@ def plot_actogram(source: Results, *, ax: Axes | None = None) -> Figure:
     if ax is not None:
         raise ValueError("One ax holds the actogram of one individual: give study[name].")
 
-    shown = min(len(study), MOST_PANELS)
-    across, down = min(shown, PANELS_ACROSS), math.ceil(shown / PANELS_ACROSS)
-    figure = Page((7.2, 0.8 + (3.0 if down == 1 else 1.8) * down))
-    for place, name, band in zip(range(1, shown + 1), study, bands, strict=False):
-        panel = figure.add_subplot(down, across, place)
-        _draw_days(panel, study[name], band)
-        panel.set_title(textwrap.fill(name, 22, max_lines=2, placeholder="…"), fontsize=7.5)
-        panel.tick_params(labelsize=7)
+    figure, panels, title = panel_page(study, MOST_PANELS, heights=(3.0, 1.8))
+    for panel, result, band in zip(panels, study.values(), bands, strict=False):
+        _draw_days(panel, result, band)
     figure.supxlabel("local solar time (h)", fontsize=9)
-    add_figure_key(figure, title if shown == len(study) else f"{shown} of {title}", bands[0], key)
+    add_figure_key(figure, title, bands[0], key)
     return figure
 
 

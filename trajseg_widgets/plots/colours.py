@@ -2,23 +2,27 @@
 
 import math
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import ListedColormap, to_rgba_array
+from matplotlib.colors import ListedColormap, to_hex, to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from ..arrays import Floats
 from ..display.colouring import UNCOLOURED, Band
+from ..display.palette import CATEGORIES
+from ..trajectory import Trajectory
 
 LEGEND_STYLE: dict[str, Any] = {"handlelength": 1.3, "columnspacing": 1, "fontsize": 8}
 # A legend entry's handle is as wide as six letters.
 TITLE_LETTERS_PER_INCH, LEGEND_LETTERS_PER_INCH, HANDLE_LETTERS = 13, 18, 6
+MOST_NAMED_GROUPS, LONGEST_GROUP_NAME = 30, 24
 
 
 def band_palette(band: Band) -> Floats:
@@ -31,6 +35,29 @@ def band_palette(band: Band) -> Floats:
 def segment_colours(band: Band) -> Floats:
     """Each segment's colour as RGBA."""
     return band_palette(band)[band.colours]
+
+
+def colour_groups(
+    tracks: Sequence[Trajectory], groups: Sequence[str], names: list[str]
+) -> list[Band]:
+    """A band for each track, all in the colour of its group. Very many groups get no legend."""
+    palette = CATEGORIES
+    if len(names) > len(CATEGORIES):
+        shades = [colormaps[name](np.arange(20)) for name in ("tab20", "tab20b")]
+        darker_first = np.concatenate([each[start::2] for start in (0, 1) for each in shades])
+        palette = tuple(map(to_hex, darker_first))
+    legend = tuple(shortened(name, LONGEST_GROUP_NAME) for name in names)
+    legend = legend if len(names) <= MOST_NAMED_GROUPS else ()
+    codes = {name: place % len(palette) for place, name in enumerate(names)}
+    return [
+        Band("group", np.array([0, len(track) - 1]), np.array([codes[group]]), palette, legend)
+        for track, group in zip(tracks, groups, strict=True)
+    ]
+
+
+def shortened(name: str, letters: int) -> str:
+    """The name, cut off with an ellipsis if it has more letters."""
+    return name if len(name) <= letters else f"{name[: letters - 1]}…"
 
 
 def add_key(
@@ -68,6 +95,16 @@ def add_key(
         ax.set_title(title, loc="left", y=above, pad=7 + 72 * box.height / ax.figure.dpi)
 
 
+def move_key_inside(ax: Axes) -> float:
+    """Move the legend to the top of the axes. Returns the share of their height left below it."""
+    ax.set_title(ax.get_title("left"), loc="left")
+    if (legend := ax.get_legend()) is None:
+        return 1.0
+    legend.set_bbox_to_anchor((1, 1))
+    legend.set_loc("upper right")
+    return max(0.5, 1 - 1.1 * legend.get_window_extent().height / ax.bbox.height)
+
+
 def add_figure_key(figure: Figure, title: str, band: Band, extra: Mapping[str, Artist]) -> None:
     """One key above all the panels of a figure."""
     names, handles = _entries(figure, figure.axes, [band], extra)
@@ -82,7 +119,7 @@ def _entries(
     for band in bands:
         if band.is_ramp:
             scale = ScalarMappable(cmap=ListedColormap(list(band.palette)))
-            bar = figure.colorbar(scale, ax=axes, fraction=0.025, pad=0.02)
+            bar = figure.colorbar(scale, ax=axes if axes[1:] else axes[0], fraction=0.025, pad=0.02)
             bar.set_label(band.title)
             bar.set_ticks([0, 1], labels=band.legend)
         else:

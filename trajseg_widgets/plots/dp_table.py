@@ -29,11 +29,23 @@ def plot_dp_table(
     layer: int | None = None,
     ax: Axes | None = None,
 ) -> Figure:
-    """Draw the rows in `window`, or all, with each interval coloured by its last segment's start.
+    """Draw the dBBMM's table, with each interval coloured by where its last segment starts.
 
-    Intervals that were just appended are pale, and the line is the optimal segmentation. A `row`
-    is marked, and unless `ax` is given, its step is drawn beside the table. With a fixed number
-    of segments, `layer` chooses the table for fewer.
+    Intervals that were just appended are pale, and the line is the optimal segmentation.
+
+    Args:
+        result: A segmentation by the dBBMM.
+        row: A row to mark. Unless `ax` is given, its step is drawn beside the table.
+        window: The first and last row to show. By default, all.
+        layer: With a fixed number of segments, the table for this many. By default, the last.
+        ax: Axes to draw in. By default, a new figure.
+
+    Returns:
+        The matplotlib figure.
+
+    Example:
+        >>> result = ts.segment_dbbmm(ts.datasets.simulate_fisher(n_fixes=201).track)
+        >>> ts.plots.plot_dp_table(result, row=40).savefig("table.png")
     """
     trace = _table(result, layer)
     if row is not None and ax is None:
@@ -74,7 +86,21 @@ def plot_dp_table(
 def plot_dp_step(
     result: DbbmmSegmentation, row: int, *, layer: int | None = None, ax: Axes | None = None
 ) -> Figure:
-    """Draw a row's extend curves, its append line and their minimum (Figure 3.7)."""
+    """Draw a row's extend curves, its append line and their minimum (Figure 3.7).
+
+    Args:
+        result: A segmentation by the dBBMM.
+        row: The row of its table.
+        layer: With a fixed number of segments, the table for this many. By default, the last.
+        ax: Axes to draw in. By default, a new figure.
+
+    Returns:
+        The matplotlib figure.
+
+    Example:
+        >>> result = ts.segment_dbbmm(ts.datasets.simulate_fisher(n_fixes=201).track)
+        >>> ts.plots.plot_dp_step(result, row=40).savefig("step.png")
+    """
     trace = _table(result, layer)
     step, shown = trace.row(row), variance_range(result)
     figure, ax = figure_and_axes(ax, (4.5, 3.2))

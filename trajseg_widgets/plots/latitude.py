@@ -4,21 +4,33 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..display.colouring import colour_study
 from .colours import add_key
 from .figure import figure_and_axes, styled
 from .sheet import degrees
-from .subjects import Results, as_study, study_title
+from .subjects import Results, as_study, study_bands, study_title
 from .time_axis import label_time, page_time
 from .track_line import draw_tracks
 
 
 @styled
-def plot_latitude(source: Results, *, ax: Axes | None = None) -> Figure:
-    """Draw each individual's latitude, or its y in a plane, over time in its states' colours."""
+def plot_latitude(source: Results, colour_by: str = "auto", *, ax: Axes | None = None) -> Figure:
+    """Draw each individual's latitude against time, or its y in a plane.
+
+    Args:
+        source: A segmentation or a study.
+        colour_by: "individual" tells the animals apart. The default shows their states.
+        ax: Axes to draw in. By default, a new figure.
+
+    Returns:
+        The matplotlib figure.
+
+    Example:
+        >>> geese = {f"goose {k}": ts.datasets.simulate_goose(k).truth for k in range(3)}
+        >>> ts.plots.plot_latitude(geese, "individual").savefig("latitude.png")
+    """
     study = as_study(source)
     figure, ax = figure_and_axes(ax, (6.5, 3.4))
-    tracks, bands = [result.track for result in study.values()], colour_study(study.values())
+    tracks, bands = [result.track for result in study.values()], study_bands(study, colour_by)
     label_time(ax, tracks)
     lines = [np.column_stack([page_time(track, track.time), track.y]) for track in tracks]
     key = draw_tracks(ax, tracks, lines, bands, linewidth=1.3 if len(tracks) <= 30 else 0.6)

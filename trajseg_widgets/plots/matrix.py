@@ -34,10 +34,23 @@ def plot_matrix(
     greedy: bool = True,
     ax: Axes | None = None,
 ) -> Figure:
-    """Free and forbidden space of a segmentation, or of `rules` on a track.
+    """Draw the start-stop matrix: which segments meet the rules, and which don't.
 
-    `part` is a state's name or a clause to show alone. `fixes` are the first and last to show; by
-    default a track with many segments shows its first few.
+    Args:
+        source: A segmentation by criteria, or a track.
+        rules: The rules to judge a track by. A segmentation has its own.
+        part: A state's name or a clause, to show alone. By default, all states.
+        fixes: The first and last fix to show. By default, all, or the first few of many segments.
+        optimal: Whether to draw the optimal segmentation as a staircase. On by default.
+        greedy: Whether to draw the greedy one too. On by default.
+        ax: Axes to draw in. By default, a new figure.
+
+    Returns:
+        The matplotlib figure.
+
+    Example:
+        >>> track = ts.datasets.teaching_track().track
+        >>> ts.plots.plot_matrix(track, ts.criteria.Range("speed", 2)).savefig("matrix.png")
     """
     study = _study(source, rules)
     first, last = fixes or (0, study.opening_fixes - 1)

@@ -39,8 +39,20 @@ def plot_state_graph(
 ) -> Figure:
     """Draw the states and an arrow for each allowed transition, with its penalty (§2.6.2).
 
-    `rules` lists each state's criterion in words, in the units of `track`. `positions` places
-    states by name, across and down from 0 to 1, as `GraphEditor.positions` does.
+    Args:
+        source: A state graph, a criterion, or a segmentation by criteria.
+        track: The track whose units the rules are written in. By default, metres and seconds.
+        positions: Each state's place by name, across and down from 0 to 1, as in
+            `GraphEditor.positions`. By default they are laid out for you.
+        rules: Whether to list each state's criterion in words. On by default.
+        ax: Axes to draw in. By default, a new figure.
+
+    Returns:
+        The matplotlib figure.
+
+    Example:
+        >>> rules = ts.suggest_rules(ts.datasets.simulate_goose().track)
+        >>> ts.plots.plot_state_graph(rules).savefig("rules.png")
     """
     if isinstance(source, CriteriaSegmentation):
         track, source = source.track, source.graph

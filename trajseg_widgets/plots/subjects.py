@@ -3,8 +3,11 @@
 from collections.abc import Mapping
 
 from ..analysis import Study
+from ..checks import check_choice
+from ..display.colouring import Band, colour_study
 from ..segmentation import Segmentation
 from ..trajectory.units import counted
+from .colours import colour_groups
 
 Results = Segmentation | Mapping[str, Segmentation]
 
@@ -23,6 +26,14 @@ def as_study(source: Results) -> Study:
     study = source if isinstance(source, Study) else Study(source)
     study.require_results()
     return study
+
+
+def study_bands(study: Study, colour_by: str) -> list[Band]:
+    """Each individual's colours: those of its states, or one of its own."""
+    check_choice("For a study, colour_by", colour_by, ("auto", "state", "individual"))
+    if colour_by == "individual":
+        return colour_groups([result.track for result in study.values()], [*study], [*study])
+    return colour_study(study.values())
 
 
 def study_title(study: Study) -> str:

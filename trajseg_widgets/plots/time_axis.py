@@ -12,6 +12,7 @@ from ..arrays import Floats
 from ..display.colouring import Band
 from ..trajectory import Trajectory
 from .colours import band_palette
+from .figure import MUTED
 
 # With more segments than this, each thin column takes the colour of the one at its middle.
 MOST_BOXES = 4_000
@@ -25,18 +26,21 @@ def page_time(track: Trajectory, elapsed: Floats) -> Floats:
     return date2num(start) + elapsed / 86_400 if track.has_dates else start + elapsed
 
 
-def label_time(ax: Axes, tracks: Sequence[Trajectory]) -> None:
+def label_time(ax: Axes, tracks: Sequence[Trajectory], is_narrow: bool = False) -> None:
     """Give the axis its dates or its unit, which the tracks must share."""
     clocks = sorted({"UTC" if track.has_dates else track.time_unit for track in tracks})
     if len(clocks) > 1:
         raise ValueError(f"One axis can't show times in {' and in '.join(clocks)}.")
-    ax.set_xlabel(f"time ({clocks[0]})")
+    label = f"time ({clocks[0]})"
     if clocks == ["UTC"]:
         start = min(track.timestamps[0] for track in tracks)
-        ax.set_xlabel(f"time (UTC), tracked from {start:%Y-%m-%d}")
-        locator = AutoDateLocator(minticks=3, maxticks=8)
+        label = f"from {start:%Y-%m-%d}" if is_narrow else f"{label}, tracked from {start:%Y-%m-%d}"
+        locator = AutoDateLocator(minticks=2 if is_narrow else 3, maxticks=5 if is_narrow else 8)
         ax.xaxis.set_major_locator(locator)
         ax.xaxis.set_major_formatter(ConciseDateFormatter(locator, show_offset=False))
+    ax.set_xlabel(
+        label, {"fontsize": 6.5, "color": MUTED} if is_narrow else {}, 1 if is_narrow else None
+    )
 
 
 def draw_band(

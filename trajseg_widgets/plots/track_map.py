@@ -1,8 +1,10 @@
 """The map as a static figure."""
 
-from typing import Any
+from collections.abc import Hashable, Mapping
+from typing import Any, TypeGuard, cast
 
 import numpy as np
+import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import EllipseCollection
@@ -13,15 +15,16 @@ from matplotlib.patheffects import withStroke
 from ..analysis import Study
 from ..arrays import Floats, Ints
 from ..dbbmm import HomeRange
-from ..display.colouring import Band, colour_segments, colour_study
-from ..display.marks import disks_of, outliers_of, rings_of
+from ..display.colouring import Band, colour_segments
+from ..display.marks import disks_of, outliers_of, place_rings, rings_of
 from ..display.palette import GREEN
 from ..segmentation import Segmentation
 from ..trajectory import Trajectory
-from .colours import add_key, segment_colours
+from ..trajectory.units import counted
+from .colours import add_key, colour_groups, segment_colours
 from .figure import INK, figure_and_axes, styled
 from .sheet import Extent, Sheet
-from .subjects import Results, as_study, study_title
+from .subjects import Results, as_study, study_bands, study_title
 from .track_line import draw_tracks
 
 MOST_MARKS = 200
@@ -34,32 +37,52 @@ LARGEST_SITE, SMALLEST_SITE = 170, 9
 
 @styled
 def plot_map(
-    source: Results | Trajectory,
+    source: Results | Trajectory | Mapping[str, Trajectory],
     colour_by: str = "auto",
     *,
+    groups: Mapping[str, Hashable] | pd.Series | None = None,
     home_range: HomeRange | None = None,
     extent: Extent | None = None,
     ax: Axes | None = None,
 ) -> Figure:
-    """Draw a track, a study with its sites, or a track's segments.
+    """Draw a track, its segments, several tracks, or a study with its sites.
 
-    `colour_by` is "state", "segment", "variance", "class" or "outliers". `extent` is the view as
-    (left, right, bottom, top) in the tracks' coordinates. A second call on one `ax` adds to it.
+    A site's area shows the time spent there. The 30 largest have their numbers, where they fit.
+
+    Args:
+        source: A trajectory, a segmentation, trajectories by name, or a study.
+        colour_by: For a segmentation, "state", "segment", "variance", "class" or "outliers". For
+            a study, "state" or "individual". By default, whichever suits the source best.
+        groups: The group of each track by name, such as a clustering's `labels`. Each group then
+            gets a colour.
+        home_range: A range whose contours are drawn above the tracks.
+        extent: The view as (left, right, bottom, top), in the tracks' coordinates. By default, all.
+        ax: Axes to draw in. A second call on the same axes adds to them. By default, a new figure.
+
+    Returns:
+        The matplotlib figure.
+
+    Example:
+        >>> geese = {f"goose {k}": ts.datasets.simulate_goose(k).track for k in range(3)}
+        >>> routes = {"goose 0": "early", "goose 1": "late", "goose 2": "late"}
+        >>> ts.plots.plot_map(geese, groups=routes).savefig("map.png")
     """
+    study = None
     if isinstance(source, Trajectory):
-        tracks, bands, title = [source], [], source.name
+        named, bands, title = {source.name: source}, [], source.name
     elif isinstance(source, Segmentation):
-        tracks, bands, title = (
-            [source.track],
-            [colour_segments(source, colour_by)],
-            source.track.name,
-        )
+        title = source.track.name
+        named, bands = {title: source.track}, [colour_segments(source, colour_by)]
+    elif _are_tracks(source):
+        named, title = dict(source), counted(len(source), "track")
+        bands = colour_groups([*named.values()], [*named], [*named])
     else:
-        if colour_by != "auto":
-            raise ValueError("A study's map takes no colour_by. For that, give study[name].")
-        source = as_study(source)
-        tracks, title = [result.track for result in source.values()], study_title(source)
-        bands = colour_study(source.values())
+        study = as_study(cast(Results, source))
+        named = {name: result.track for name, result in study.items()}
+        bands, title = study_bands(study, colour_by), study_title(study)
+    tracks = list(named.values())
+    if groups is not None:
+        bands = _group_bands(named, pd.Series(groups))
     drawn_before = ax is not None and np.isfinite(ax.dataLim.x0)
     sheet = Sheet(tracks, np.mean(ax.dataLim.intervalx) if ax and drawn_before else None)
     figure, ax = figure_and_axes(ax, _page_size(sheet) if extent is None else (6.5, 4.8))
@@ -70,18 +93,40 @@ def plot_map(
     if isinstance(source, Segmentation):
         key |= _draw_marks(ax, sheet, source, bands[0])
     for level, shape in (home_range.contours if home_range else {}).items():
-        x, y = rings_of(shape).T
-        (key[f"{level:.0%} range"],) = ax.plot(
-            sheet.x(x, sheet.middle), sheet.y(y), color=GREEN, linewidth=2.2 - 1.6 * level
-        )
+        key[f"{level:.0%} range"] = _outline(ax, sheet, rings_of(shape), GREEN, 2.2 - 1.6 * level)
+    segmented = source if isinstance(source, Segmentation) else study and next(iter(study.values()))
+    if segmented and len(circles := place_rings(segmented)):
+        key["the rules' circle"] = _outline(ax, sheet, circles, INK, 0.8)
     sheet.frame(ax, extent)
-    if isinstance(source, Study):
-        key |= _draw_sites(ax, sheet, source, bands[0])
-    else:
+    if study:
+        key |= _draw_sites(ax, sheet, study, bands[0])
+    elif len(tracks) == 1:
         _name_fixes(ax, sheet.fixes[0])
     titles = [ax.get_title("left") if drawn_before else "", title]
     add_key(ax, ", ".join(dict.fromkeys(filter(None, titles))), bands[:1], key)
     return figure
+
+
+def _are_tracks(source: object) -> TypeGuard[Mapping[str, Trajectory]]:
+    values = source.values() if isinstance(source, Mapping) else ()
+    return bool(values) and all(isinstance(value, Trajectory) for value in values)
+
+
+def _group_bands(tracks: Mapping[str, Trajectory], groups: pd.Series) -> list[Band]:
+    """Groups that are numbers get the series' name before them, as in "cluster 2"."""
+    groups = groups.reindex(list(tracks))
+    if groups.hasnans:
+        raise ValueError(f"groups has no group for {groups.index[groups.isna()][0]!r}.")
+    prefix = f"{groups.name or 'group'} " if groups.dtype.kind in "iu" else ""
+    names = [f"{prefix}{group}" for group in groups.sort_values().unique()]
+    return colour_groups([*tracks.values()], [f"{prefix}{group}" for group in groups], names)
+
+
+def _outline(ax: Axes, sheet: Sheet, rings: Floats, colour: str, width: float) -> Artist:
+    """Draw rings above every track, with a white edge that sets them off from a tangle."""
+    x, y = sheet.x(rings[:, 0], sheet.middle), sheet.y(rings[:, 1])
+    edge = [withStroke(linewidth=width + 1.4, foreground="white")]
+    return ax.plot(x, y, color=colour, linewidth=width, zorder=2.8, path_effects=edge)[0]
 
 
 def _page_size(sheet: Sheet) -> tuple[float, float]:
@@ -94,7 +139,7 @@ def _page_size(sheet: Sheet) -> tuple[float, float]:
 
 def _draw_sites(ax: Axes, sheet: Sheet, study: Study, band: Band) -> dict[str, Artist]:
     """Draw each site with an area by the time spent there, and number those with the most."""
-    if study.visits().empty:
+    if study.why_no_stops():
         return {"no stops": Line2D([], [], linestyle="none")} if study.stop_state else {}
     sites = study.sites().sort_values("duration", ascending=False)
     x, y = sites[["lon", "lat"] if sheet.is_geographic else ["x", "y"]].to_numpy().T

@@ -4,16 +4,20 @@ from io import BytesIO
 from os import PathLike
 from typing import Any
 
+import ipywidgets
 import numpy as np
 import traitlets
 
 from ..dbbmm import DbbmmSegmentation, HomeRange, home_range
 from ..display.colouring import colourings_of
-from ..display.marks import rings_of
+from ..display.marks import place_rings, rings_of
+from ..trajectory import Trajectory
 from ..trajectory.units import format_quantity
 from .base_map import BaseMap
 from .payloads import pack
 from .view import Overlay, Source
+
+MOST_SET_ASIDE = 5_000
 
 
 class _MapOverlay(Overlay, bundle="map"):
@@ -21,18 +25,40 @@ class _MapOverlay(Overlay, bundle="map"):
 
 
 class TrackMap(BaseMap):
-    """The track, coloured as the link's `colour_by` says. `map` is the ipyleaflet map.
+    """A map of the track in its segments' colours. Its `map` is the ipyleaflet map.
 
-    `show_tiles`, `tiles` and `attribution` are as for `BaseMap`. `show_home_range` draws the
-    contours of a dBBMM segmentation, which are then in `home_range`; that can be set by hand too.
+    The circles of any `Near` and `Away` rules are drawn too. While `picking` is on, the next click
+    selects nothing, and sets `picked` to its `(lon, lat)` or `(x, y)` instead.
 
-    `scene` is an image file or array to draw under a planar track. It spans `scene_extent` (left,
-    right, bottom, top), by default one unit a pixel.
+    Args:
+        source: A trajectory, a segmentation, or the `Link` that other views share.
+        height: The height in pixels. By default the style sheet sets it.
+        tiles: The address of map tiles, with {z}, {x} and {y}. By default, OpenStreetMap's.
+        attribution: The text that credits the tiles. By default, their server's name.
+        show_tiles: Whether to load tiles. Off by default, since their server sees where you look.
+        scene: An image file or array to draw under a planar track.
+        scene_extent: The scene's (left, right, bottom, top). By default, one unit a pixel.
+        show_home_range: Whether to find and draw a dBBMM's contours. Off by default.
+        home_range: A range to draw. With `show_home_range`, the one that was found is put here.
+        show_set_aside: Whether to mark the outliers that the reader took out. Off by default.
+        layout: The widget's layout, as for any ipywidgets box.
+
+    Example:
+        >>> view = ts.widgets.TrackMap(ts.datasets.simulate_goose().truth, height=400)
+        >>> view.link.selected = (0, 50)
+        >>> view.close()
     """
 
     show_home_range = traitlets.Bool().tag(sync=True)
     home_range = traitlets.Instance(HomeRange, allow_none=True)
+    show_set_aside = traitlets.Bool().tag(sync=True)
+    picking = traitlets.Bool().tag(sync=True)
+    picked = traitlets.Tuple(
+        traitlets.CFloat(), traitlets.CFloat(), default_value=None, allow_none=True
+    ).tag(sync=True)
 
+    _circles = traitlets.Any().tag(sync=True)
+    _set_aside = traitlets.Any().tag(sync=True)
     _colour_by = traitlets.Unicode().tag(sync=True)
     _colourings = traitlets.Any(()).tag(sync=True)
     _has_home_range = traitlets.Bool().tag(sync=True)
@@ -46,13 +72,19 @@ class TrackMap(BaseMap):
         height: int | None = None,
         tiles: str | None = None,
         attribution: str | None = None,
+        show_tiles: bool = False,
         scene: str | PathLike[str] | np.ndarray | None = None,
         scene_extent: tuple[float, float, float, float] | None = None,
-        **traits: Any,
+        show_home_range: bool = False,
+        home_range: HomeRange | None = None,
+        show_set_aside: bool = False,
+        layout: ipywidgets.Layout | dict[str, Any] | None = None,
     ) -> None:
         super().__init__(source, _MapOverlay, tiles, attribution)
         self._home_range_worker = self.worker()
         self.add_class("ts-map")
+        if layout is not None:
+            self.layout = layout
         if height is not None:
             self.layout.height = f"{height}px"
         if scene is not None:
@@ -60,11 +92,18 @@ class TrackMap(BaseMap):
         self.follow(self._start_track, "track")
         self.follow(self._offer_colourings, "segmentation", "colour_by", "fits_classes")
         self.follow(self._find_home_range, "segmentation")
-        self.set_options(**traits)
+        self.follow(self._draw_circles, "segmentation")
+        self.show_tiles, self.show_set_aside = show_tiles, show_set_aside
+        self.show_home_range, self.home_range = show_home_range, home_range
 
     def _start_track(self) -> None:
         self.home_range = None
         self._is_geographic = bool(self.link.track and self.link.track.is_geographic)
+        self._set_aside = self.link.track and _set_aside_payload(self.link.track)
+
+    def _draw_circles(self) -> None:
+        result = self.link.segmentation
+        self._circles = result and pack(place_rings(result), np.float64)
 
     def _offer_colourings(self) -> None:
         result = self.link.segmentation
@@ -114,6 +153,17 @@ def _with_contours(found: HomeRange) -> HomeRange:
     """Trace the contours while still in the background; the home range keeps them."""
     _ = found.areas
     return found
+
+
+def _set_aside_payload(track: Trajectory) -> dict[str, Any] | None:
+    if (fixes := track.set_aside) is None or fixes.empty:
+        return None
+    shown = fixes.head(MOST_SET_ASIDE)
+    return {
+        "count": len(fixes),
+        "places": pack(shown[["x", "y"]], np.float64),
+        "notes": [[f"Set aside: {fix.reason}", str(fix.time)] for fix in shown.itertuples()],
+    }
 
 
 def _scene_payload(scene: Any, extent: Any) -> dict[str, Any]:

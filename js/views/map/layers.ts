@@ -13,6 +13,9 @@ const PREVIEW_PALETTE = ["#8d949b55", "#e69f00", "#1f7fc4"];
 
 export class Layers extends Stage {
   contours: Float64Array[] = [];
+  circles = new Float64Array();
+  /** The outliers that the reader took out, as points of the world, while they are on show. */
+  setAside: [number, number][] = [];
   private readonly link: Link;
 
   constructor(map: LeafletMap, context: ViewContext<MapState>) {
@@ -39,16 +42,18 @@ export class Layers extends Stage {
     const { steps, palette } = this.colouring(size);
     const path = this.path(world, [0, size - 1]);
     surface.canvas.classList.toggle("ts-stale", problem !== "");
-    marks.contours(this.contours);
     marks.gaps();
     path.draw(surface.context, { steps, palette, width: this.contours.length ? LINE / 2 : LINE });
     if (path.strokes < 200) {
       marks.fixes((fix) => palette[steps?.[Math.min(fix, size - 2)] ?? 0] ?? UNSEGMENTED);
     }
+    marks.contours(this.contours);
     if (segments) marks.outliers(segments.outliers);
+    marks.crosses(this.setAside, UNSEGMENTED, 5);
     marks.breakpoints(preview ?? segments?.breakpoints ?? []);
     if (segments?.disks.length) marks.disks(segments);
     else if (segments) marks.stays(segments);
+    marks.circles(this.circles);
     if (!problem) marks.names();
     surface.canvas.dataset.segments = String(segments?.colours.length ?? "");
   }

@@ -116,16 +116,20 @@ export class Marks {
   }
 
   outliers(fixes: Int32Array): void {
+    this.crosses(this.visible(fixes, MOST_MARKS), this.surface.theme.ink, 3);
+  }
+
+  crosses(places: Place[], colour: string, size: number): void {
     const { context } = this;
     context.beginPath();
-    for (const fix of this.visible(fixes, MOST_MARKS)) {
-      const [x, y] = this.at(fix);
-      for (const side of [-3, 3]) {
-        context.moveTo(x - 3, y - side);
-        context.lineTo(x + 3, y + side);
+    for (const place of places) {
+      const [x, y] = this.at(place);
+      for (const side of [-size, size]) {
+        context.moveTo(x - size, y - side);
+        context.lineTo(x + size, y + side);
       }
     }
-    [context.strokeStyle, context.lineWidth] = [this.surface.theme.ink, 1.2];
+    [context.strokeStyle, context.lineWidth] = [colour, 0.4 * size];
     context.stroke();
   }
 
@@ -159,14 +163,24 @@ export class Marks {
   }
 
   contours(contours: Float64Array[]): void {
+    for (const rings of contours) this.region(rings, "#009e73", "#009e7322");
+  }
+
+  /** The circles of the rules on a place. */
+  circles(rings: Float64Array): void {
+    this.region(rings, this.surface.theme.ink, "transparent");
+  }
+
+  /** An edge in the paper's colour sets the outline off from a tangle of track below it. */
+  private region(rings: Float64Array, outline: string, fill: string): void {
     const { context, world, view } = this;
-    const near = world.projection.x(world.track.origin[0]);
-    [context.fillStyle, context.strokeStyle, context.lineWidth] = ["#009e732e", "#009e73", 1.2];
-    for (const rings of contours) {
-      const path = traceRings(rings, world, view, near);
-      context.fill(path, "evenodd");
-      context.stroke(path);
-    }
+    const path = traceRings(rings, world, view, world.projection.x(world.track.origin[0]));
+    context.fillStyle = fill;
+    context.fill(path, "evenodd");
+    [context.strokeStyle, context.lineWidth] = [this.surface.theme.paper, 3.5];
+    context.stroke(path);
+    [context.strokeStyle, context.lineWidth] = [outline, 1.5];
+    context.stroke(path);
   }
 
   private apart(one: number, other: number): number {
