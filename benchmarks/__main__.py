@@ -17,6 +17,7 @@ AREAS = {
     "peers": "Against Python peers",
     "browser": "In the browser",
     "tracks": "Tracks and results",
+    "studies": "Studies",
     "criteria": "Criteria",
     "dbbmm": "dBBMM",
     "similarity": "Similarity",

@@ -1,14 +1,12 @@
 """Making tracks, and what every segmentation offers."""
 
-from collections.abc import Callable
 from functools import partial
 
 import trajseg_widgets as ts
 from trajseg_widgets import Trajectory
-from trajseg_widgets.analysis import Study
 from trajseg_widgets.trajectory import LocalFrame
 
-from .harness import Operation, Work, fresh, pieces
+from .harness import Operation, Work, fresh
 from .views import of_stops
 
 
@@ -22,18 +20,6 @@ def _there_and_back(track: Trajectory) -> object:
     return frame.unproject(*frame.project(track))
 
 
-def _of_study(table: Callable[[Study], object]) -> Callable[[Trajectory], Work]:
-    """The track as individuals of 10,000 fixes. Each timing takes a study with no cached table."""
-
-    def prepare(track: Trajectory) -> Work:
-        parts = pieces(track, max(1, len(track) // 10_000))
-        tracks = {str(number): part for number, part in enumerate(parts)}
-        study = ts.segment_study(tracks, ts.suggest_rules(track), progress=False)
-        return lambda: table(Study(study.segmentations))
-
-    return prepare
-
-
 OPERATIONS = [
     Operation("Trajectory.from_xy and from_lonlat", _making),
     Operation("Trajectory.to_dataframe", lambda track: lambda: fresh(track).to_dataframe()),
@@ -42,6 +28,4 @@ OPERATIONS = [
     Operation("Segmentation.to_dataframe", of_stops(ts.Segmentation.to_dataframe)),
     Operation("Segmentation.agreement", of_stops(lambda stops: stops.agreement(stops.labels))),
     Operation("Segmentation.segments", of_stops(ts.Segmentation.segments), largest=100_000),
-    Operation("Study.bouts and .sites", _of_study(lambda study: (study.bouts(), study.sites()))),
-    Operation("Study.time_budget", _of_study(Study.time_budget), every_shape=False),
 ]

@@ -83,6 +83,10 @@ class Sites:
     def site_table(self, results: Results) -> pd.DataFrame:
         """A row for each site that these individuals visited."""
         visits = self._measured(results).sort_values("start", kind="stable")
+        # A stop that follows another at the same site shares a fix with it, and is no return.
+        follows = visits["since_last_visit"] == 0
+        visits["new_fixes"] = visits["fixes"] - follows
+        visits["absence"] = visits["since_last_visit"].mask(follows)
         table = visits.groupby("site").agg(
             visits=("start", "size"),
             individuals=("individual", "nunique"),
@@ -90,8 +94,8 @@ class Sites:
             last_departure=("end", "max"),
             duration=("duration", "sum"),
             median_duration=("duration", "median"),
-            fixes=("fixes", "sum"),
-            median_since_last_visit=("since_last_visit", "median"),
+            fixes=("new_fixes", "sum"),
+            median_since_last_visit=("absence", "median"),
         )
         table["spread"] = _pooled_spread(visits)
         if "night_share" in visits:
@@ -107,20 +111,20 @@ class Sites:
         """The stops with what their fixes tell, and the mean of those fixes in `CENTRE`."""
         stops = self.stops.copy()
         firsts, lasts = stops["first_fix"].to_numpy(), stops["last_fix"].to_numpy()
-        arrival, spread, night = np.zeros((3, len(stops)))
+        arrival, departure, spread, night = np.zeros((4, len(stops)))
         centres = np.zeros((len(stops), 3))
         knows_sun = all(has_sun(result.track) for result in results.values())
         for name, rows in stops.groupby("individual").indices.items():
             track = results[name].track
-            arrival[rows] = track.time[firsts[rows]]
+            arrival[rows], departure[rows] = track.time[[firsts[rows], lasts[rows]]]
             centres[rows], spread[rows] = _centres_and_spreads(track, firsts[rows], lasts[rows])
             if knows_sun:
                 night[rows] = night_time(track, firsts[rows], lasts[rows])
-        departure = (arrival + stops["duration"]).groupby([stops["individual"], stops["site"]])
+        departures = pd.Series(departure, stops.index).groupby([stops["individual"], stops["site"]])
         stops["fixes"], stops["spread"] = lasts - firsts + 1, spread
         if knows_sun:
             stops["night_share"] = (night / stops["duration"]).clip(0, 1)
-        stops["since_last_visit"] = (arrival - departure.shift()).clip(lower=0)
+        stops["since_last_visit"] = arrival - departures.shift()
         stops[CENTRE] = centres
         return stops
 

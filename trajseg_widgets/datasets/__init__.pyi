@@ -1,6 +1,9 @@
 from .download import DataUnavailable as DataUnavailable
 from .examples import Example as Example
 from .examples import load_or_simulate as load_or_simulate
+from .field_studies import simulate_boobies as simulate_boobies
+from .field_studies import simulate_cougars as simulate_cougars
+from .field_studies import simulate_elk as simulate_elk
 from .fisher import simulate_fisher as simulate_fisher
 from .goose import simulate_goose as simulate_goose
 from .lobby import simulate_lobby as simulate_lobby
