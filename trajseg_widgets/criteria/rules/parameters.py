@@ -16,12 +16,7 @@ from ...trajectory.place import check_place
 
 
 class Kind(StrEnum):
-    """The kinds of parameter. A `VALUE` is in the unit of its criterion's attribute.
-
-    Example:
-        >>> ts.criteria.Kind.LENGTH.value
-        'length'
-    """
+    """The kinds of parameter. A `VALUE` is in the unit of its criterion's attribute."""
 
     LENGTH = "length"
     DURATION = "duration"
@@ -42,22 +37,7 @@ def parameter(
     maximum: float = math.inf,
     choices: tuple[Any, ...] = (),
 ) -> Any:
-    """Declare a parameter of your own criterion, which gives it checks, a form and a slider.
-
-    Args:
-        kind: What it holds, such as `Kind.LENGTH`.
-        default: Its default. A parameter that has one is keyword-only.
-        minimum, maximum: The range of a number. By default, zero and upwards.
-        choices: The values that a `Kind.CHOICE` may take.
-
-    Returns:
-        A dataclass field.
-
-    Example:
-        >>> from trajseg_widgets.criteria import Kind, parameter
-        >>> parameter(Kind.LENGTH, 50, maximum=1_000).default
-        50
-    """
+    """A dataclass field that is checked as its `kind`. One with a default is keyword-only."""
     metadata = {"kind": kind, "minimum": minimum, "maximum": maximum, "choices": choices}
     return field(default=default, kw_only=default is not MISSING, metadata=metadata)
 
