@@ -1,32 +1,15 @@
-/** The browser's side of widgets/stability_diagram.py. */
-import { drawFrame, drawXAxis, drawYAxis, MARGIN, yTicksWidth } from "../lib/axes";
-import {
-  type Axis,
-  axisScale,
-  clipAcross,
-  describeAxis,
-  drawLine,
-  type LinePayload,
-} from "../lib/chart";
+/** The buttons, pointer and keys of widgets/stability_diagram.py. bqplot draws the chart. */
+import { type Axis, axisScale } from "../lib/chart";
 import { button, html, Tooltip } from "../lib/dom";
 import { counted, formatNumber } from "../lib/format";
-import { save, unpack } from "../lib/model";
-import { onGestures, onKeys, type Point } from "../lib/pointer";
-import type { Interval, Scale } from "../lib/scale";
+import { listen, type Model, resolve, save, unpack } from "../lib/model";
+import { keepKey, onGestures, onKeys, type Point } from "../lib/pointer";
 import { clamp, lastAtMost } from "../lib/search";
-import { Surface } from "../lib/surface";
-import { defineView, toggle } from "../lib/view";
+import { defineView, toggle, type ViewContext } from "../lib/view";
+import "./stability/stability.css";
 
-/** All in display units. */
-interface Picture {
-  x: Axis;
-  y: Axis;
-  /** The staircase of counts, or the envelope of the `lines`. */
-  curve: LinePayload;
-  lines: LinePayload;
-  plateaus: Interval[];
-  impossible: Interval[];
-  /** From `edges[k]` to the next there are `counts[k]` segments, or -1 for no solution. */
+/** From `edges[k]` to the next there are `counts[k]` segments, or -1 for no solution. */
+interface Steps {
   edges: DataView;
   counts: DataView;
   /** The value solved for each count, if the curve is known only there. */
@@ -35,38 +18,34 @@ interface Picture {
   hasLines: boolean;
 }
 
+/** Values are in the units of code, of which a unit for display holds `_unit.size`. */
 interface State {
-  /** In the units of code, of which a display unit holds `_unit.size`. */
   value: number | null;
   gesture: number;
   show_lines: boolean;
   _unit: { symbol: string; size: number };
-  _picture: Picture | null;
-  _most_stable: { low: number; high: number; segments: number; value: number } | null;
-  /** Says so if no plateau convinces. */
+  _steps: Steps | null;
+  _axis: Axis | null;
+  _description: string;
+  /** The bqplot mark that stands at the value. */
+  _marker: string;
+  /** Why "Most stable" has nowhere to go, if so. */
   _verdict: string;
   _note: string;
   _failure: string;
 }
 
-const [PLATEAU, CURVE, LINES] = ["#009e73", "#1f7fc4", "#8d949b"];
 const KEY_STEP = 6;
-const HEADROOM = 17;
-
-function scales(surface: Surface, picture: Picture): { x: Scale; y: Scale } {
-  const y = axisScale(picture.y, [surface.height - MARGIN.bottom + 2, HEADROOM]);
-  return { x: axisScale(picture.x, [yTicksWidth(surface, y) + 16, surface.width - 8]), y };
-}
 
 /** What is known at a value: between two samples, the count at each of them. */
-function describeValue(picture: Picture, value: number, format: (value: number) => string) {
-  const counts = unpack(Int32Array, picture.counts);
+function describeValue(steps: Steps, value: number, format: (value: number) => string) {
+  const counts = unpack(Int32Array, steps.counts);
   const outcome = (at: number) => (counts[at] < 0 ? "no solution" : counted(counts[at], "segment"));
-  if (!picture.samples) {
-    const at = clamp(lastAtMost(unpack(Float64Array, picture.edges), value), 0, counts.length - 1);
-    return [`${format(value)}: ${picture.isRough ? "about " : ""}${outcome(at)}`];
+  if (!steps.samples) {
+    const at = clamp(lastAtMost(unpack(Float64Array, steps.edges), value), 0, counts.length - 1);
+    return [`${format(value)}: ${steps.isRough ? "about " : ""}${outcome(at)}`];
   }
-  const samples = unpack(Float64Array, picture.samples);
+  const samples = unpack(Float64Array, steps.samples);
   const below = Math.max(0, lastAtMost(samples, value));
   const solved = (at: number) => `${format(samples[at])}: ${outcome(at)}`;
   if (samples[below] === value) return [solved(below)];
@@ -74,139 +53,99 @@ function describeValue(picture: Picture, value: number, format: (value: number) 
   return [html("b", {}, `Click to try ${format(value)}`), ...neighbours.map(solved)];
 }
 
-export default defineView<State>((context) => {
-  const { model, el, link, signal, watch } = context;
-  let gesture = 0;
-  const beginGesture = ({ timeStamp }: Event) => {
-    gesture = timeStamp;
-  };
-  for (const event of ["pointerdown", "keydown"]) {
-    el.addEventListener(event, beginGesture, { capture: true });
-  }
-  const note = html("span", { class: "ts-legend ts-help" });
-  const lines = toggle(context, "show_lines", "Lines", "A line for each count; the lowest wins");
-  const stablest = button("Most stable", () => {
-    save(model, { gesture });
-    model.send("most stable");
-  });
-  const failure = html("div", { class: "ts-help" });
-  const plot = html("div", { class: "ts-plot", "aria-label": "Stability diagram" }, failure);
+function buildBar(context: ViewContext<State>): void {
+  const { model, el, watch } = context;
   const title = html("span", { class: "ts-title" }, "Stability");
   title.title = "Click or drag to set the value. The count holds steady across a shaded plateau.";
-  el.classList.add("ts-fills", "ts-chart", "ts-stability");
-  el.append(html("div", { class: "ts-row ts-bar" }, title, note, lines, stablest), plot);
+  const note = html("span", { class: "ts-help", role: "status" });
+  const lines = toggle(context, "show_lines", "Lines", "A line for each count; the lowest wins");
+  const stablest = button("Most stable", () => {
+    save(model, { gesture: performance.now() });
+    model.send("most stable");
+  });
+  el.append(html("div", { class: "ts-row ts-bar" }, title, note, lines, stablest));
+  watch(["_steps", "_verdict", "_note"], () => {
+    lines.hidden = !model.get("_steps")?.hasLines;
+    stablest.disabled = !model.get("_steps") || model.get("_verdict") !== "";
+    stablest.title = model.get("_verdict");
+    note.textContent = note.title = model.get("_note");
+  });
+}
 
-  const shown = (value: number) => value / model.get("_unit").size;
-  const withUnit = (value: number) =>
-    `${formatNumber(value, 4)} ${model.get("_unit").symbol}`.trim();
-
-  const drawShading = (picture: Picture, x: Scale, [bottom, top]: Interval) => {
-    const { context, theme } = surface;
-    const shade = ([low, high]: Interval, colour: string, opacity: number) => {
-      [context.fillStyle, context.globalAlpha] = [colour, opacity];
-      context.fillRect(x(low), top, Math.max(1, x(high) - x(low) - 1), bottom - top);
-      context.globalAlpha = 1;
-    };
-    for (const [low, high] of picture.impossible) {
-      shade([low, high], theme.danger, 0.12);
-      if (x(high) - x(low) > 64) context.fillText("no solution", (x(low) + x(high)) / 2, top + 13);
-    }
-    for (const plateau of picture.plateaus) shade(plateau, PLATEAU, 0.08);
-    const best = model.get("_most_stable");
-    context.fillStyle = theme.muted;
-    context.fillText(model.get("_verdict"), (x.range[0] + x.range[1]) / 2, top - 5);
-    if (!best) return;
-    const [low, high] = [shown(best.low), shown(best.high)];
-    shade([low, high], PLATEAU, 0.14);
-    const text = `most stable: ${counted(best.segments, "segment")}`;
-    const half = context.measureText(text).width / 2;
-    const middle = clamp((x(low) + x(high)) / 2, x.range[0] + half, x.range[1] - half);
-    context.fillText(text, middle, top - 5);
+/** Moves the marker at once. The kernel does so too, but in a drag its word comes late. */
+async function leadMarker({ model, signal, watch }: ViewContext<State>): Promise<void> {
+  const marker = await resolve<Model<{ x: Float64Array }>>(model, model.get("_marker"));
+  const place = () => {
+    const [value, axis, [now]] = [model.get("value"), model.get("_axis"), marker.get("x")];
+    if (value === null || !axis || now === undefined) return;
+    const at = clamp(value, axis.low, axis.high);
+    if (at !== now) marker.set("x", Float64Array.of(at, at));
   };
+  watch(["value", "_axis"], place);
+  listen(marker, "change:x", () => queueMicrotask(place), signal);
+}
 
-  /** Marks the value, with an arrow if it is off the axis. Without one, marks the count. */
-  const drawMarker = (picture: Picture, x: Scale, y: Scale) => {
-    const { context, theme } = surface;
-    const [value, count] = [model.get("value"), link.segments?.colours.length];
-    const [bottom, top] = y.range;
-    const [left, right] = x.range;
-    context.fillStyle = theme.accent;
-    if (value === null) {
-      if (!count || link.problem || (picture.hasLines && model.get("show_lines"))) return;
-      const level = clamp(y(count), top, bottom);
-      context.fillRect(left, level - 1, right - left, 2);
-      context.textAlign = "right";
-      context.fillText(counted(count, "segment"), right - 3, level + (level < top + 16 ? 13 : -4));
-      return;
-    }
-    const at = x(shown(value));
-    const marker = clamp(at, left, right);
-    context.fillRect(marker - 1, top, 2, bottom - top);
-    context.beginPath();
-    context.arc(marker, bottom, 4.5, 0, 2 * Math.PI);
-    context.fill();
-    if (Math.abs(at - marker) < 1) return;
-    const text = withUnit(shown(value));
-    context.textAlign = at < left ? "left" : "right";
-    if (at < left) context.fillText(`← ${text}`, left + 6, bottom - 6);
-    else context.fillText(`${text} →`, right - 6, bottom - 6);
-  };
-
-  const draw = ({ context }: Surface) => {
-    const picture = model.get("_picture");
-    plot.ariaDescription = picture && `${describeAxis(picture.y)}, by ${describeAxis(picture.x)}`;
-    if (!picture) return;
-    const { x, y } = scales(surface, picture);
-    drawFrame(surface, x, y);
-    drawXAxis(surface, x, y.range[0], picture.x.title);
-    drawYAxis(surface, y, x.range[0], picture.y.title, x.range[0] - 7);
-    context.save();
-    clipAcross(surface, x);
-    context.textAlign = "center";
-    drawShading(picture, x, y.range);
-    context.restore();
-    [context.strokeStyle, context.lineWidth] = [LINES, 0.8];
-    drawLine(surface, picture.lines, x, y);
-    [context.strokeStyle, context.lineWidth] = [CURVE, 2];
-    drawLine(surface, picture.curve, x, y);
-    drawMarker(picture, x, y);
-  };
-
-  const surface: Surface = new Surface(plot, draw, signal);
+function followInput({ model, watch }: ViewContext<State>, plot: HTMLElement): void {
   const tooltip = new Tooltip(plot);
+  let gesture = 0;
+  for (const event of ["pointerdown", "keydown"]) {
+    plot.addEventListener(event, () => (gesture = performance.now()), { capture: true });
+  }
   const xScale = () => {
-    const picture = model.get("_picture");
-    return picture && scales(surface, picture).x;
+    const [axis, area] = [model.get("_axis"), plot.querySelector(".plotarea_events")];
+    if (!axis || !area) return null;
+    const [{ left, right }, origin] = [area.getBoundingClientRect(), plot.getBoundingClientRect()];
+    return axisScale(axis, [left - origin.left, right - origin.left]);
   };
+  /** To three digits of the unit on screen. */
   const valueAt = (pixel: number) => {
-    const x = xScale();
-    return x && Number(x.invert(clamp(pixel, ...x.range)).toPrecision(3));
+    const [x, { size }] = [xScale(), model.get("_unit")];
+    return x && Number((x.invert(clamp(pixel, ...x.range)) / size).toPrecision(3)) * size;
+  };
+  const format = (value: number) => {
+    const { size, symbol } = model.get("_unit");
+    return `${formatNumber(value / size, 4)} ${symbol}`.trim();
   };
   const choose = ({ x }: Pick<Point, "x">) => {
     const value = valueAt(x);
     tooltip.hide();
-    if (value !== null) save(model, { value: value * model.get("_unit").size, gesture });
+    if (value !== null) save(model, { value, gesture });
   };
   const nudge = (pixels: number) => () =>
-    choose({ x: (xScale()?.(shown(model.get("value") ?? Number.NaN)) || 0) + pixels });
+    choose({ x: (xScale()?.(model.get("value") ?? Number.NaN) || 0) + pixels });
   onGestures(plot, {
     click: choose,
     drag: choose,
     hover(at) {
-      const [picture, value] = [model.get("_picture"), at && valueAt(at.x)];
-      if (!at || !picture || value === null) return tooltip.hide();
-      tooltip.show(at.x, at.y, describeValue(picture, value, withUnit));
+      const [steps, value] = [model.get("_steps"), at && valueAt(at.x)];
+      if (!at || !steps || value === null) return tooltip.hide();
+      tooltip.show(at.x, at.y, describeValue(steps, value, format));
     },
   });
   onKeys(plot, { ArrowLeft: nudge(-KEY_STEP), ArrowRight: nudge(KEY_STEP) });
+  plot.addEventListener("keydown", keepKey);
 
-  watch(["value", "_unit", "_picture", "_most_stable", "_verdict"], surface.redraw);
-  link.on(["segments", "problem"], () => model.get("value") === null && surface.redraw());
-  watch(["_picture", "_verdict", "_note", "_failure"], () => {
-    lines.hidden = !model.get("_picture")?.hasLines;
-    stablest.disabled = !model.get("_picture") || model.get("_verdict") !== "";
-    stablest.title = model.get("_verdict");
-    note.textContent = model.get("_note");
+  const failure = html("div", { class: "ts-help" });
+  plot.append(failure);
+  plot.ariaLabel = "Stability diagram";
+  watch(["_description", "_failure"], () => {
+    plot.ariaDescription = model.get("_description") || null;
     failure.textContent = model.get("_failure");
   });
+}
+
+/** The box that holds the chart comes after this view, and may not be on the page yet. */
+async function plotBeside(el: HTMLElement, signal: AbortSignal): Promise<HTMLElement | null> {
+  while (!signal.aborted) {
+    const plot = el.parentElement?.querySelector<HTMLElement>(".ts-plot:has(.bqplot)");
+    if (plot) return plot;
+    await new Promise((resume) => setTimeout(resume, 30));
+  }
+  return null;
+}
+
+export default defineView<State>(async (context) => {
+  buildBar(context);
+  await leadMarker(context);
+  plotBeside(context.el, context.signal).then((plot) => plot && followInput(context, plot));
 });

@@ -141,17 +141,6 @@ def test_the_diagrams_tooltip_gives_only_counts_that_were_solved(notebook, views
     expect(views.locator(f"{DIAGRAM} .ts-tooltip")).to_have_text(re.compile("1 segment$"))
 
 
-@pytest.mark.parametrize("value", [None, 0.5])
-def test_a_fixed_count_and_a_penalty_off_the_axis_are_marked(notebook, value):
-    output = notebook.show(f"""
-result = ts.segment_dbbmm(ts.datasets.simulate_fisher().track[:300], n_segments=3)
-curve = result.solver.stability_curves((5, 500))
-ts.widgets.StabilityDiagram(result, curve=list(curve)[-1], value={value})""")
-    has_accent = """(canvas) => new Uint32Array(canvas.getContext("2d")
-        .getImageData(0, 0, canvas.width, canvas.height).data.buffer).includes(0xffd27619)"""
-    notebook.until(lambda: output.locator(f"{DIAGRAM} canvas").evaluate(has_accent))
-
-
 def test_a_dragged_stretch_is_named_and_the_agreement_fades_with_the_result(notebook, views):
     plot = views.locator(TIMELINE)
     notebook.drag(notebook.point(plot, 0.4), notebook.point(plot, 0.6))
@@ -181,7 +170,8 @@ for view in (track_map, timeline, diagram, table):
 """)
     fits = """(view) => {
         const box = view.getBoundingClientRect();
-        const parts = [...view.querySelectorAll(".ts-bar > *, .ts-legend > *, .ts-plot canvas")];
+        const drawn = ".ts-bar > *, .ts-legend > *, .ts-plot canvas, .bqplot";
+        const parts = [...view.querySelectorAll(drawn)];
         const plot = view.querySelector(".ts-plot, .leaflet-container, .ts-table-scroll");
         return plot.clientHeight > box.height - 75 && parts.every((part) => {
             const { right, bottom } = part.getBoundingClientRect();

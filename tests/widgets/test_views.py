@@ -184,7 +184,7 @@ def test_the_diagram_says_so_when_no_plateau_convinces():
     diagram.wait()
     diagram.go_to_most_stable()
     diagram.wait()
-    assert (diagram.value, diagram._most_stable) == (3, None)
+    assert diagram.value == 3
     assert diagram._verdict.startswith("No clear plateau")
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..checks import check_count, check_number, check_positive
-from ..segmentation import Plateau, StabilityCurve
+from ..segmentation import Plateau, Segmentation, StabilityCurve
 from ..trajectory import Duration, Trajectory
 from ..trajectory.durations import is_clock_duration
 from .cache import MatrixCache
@@ -25,11 +25,24 @@ WORK, FEWEST_SOLVES = 20_000_000, 200
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class SampledCurve(StabilityCurve):
-    """A curve known at `samples`, one for each count. Its edges lie halfway between them.
+    """A criterion's stability curve, which is known only at the values that were solved.
 
-    It is `finished` once every change that was seen is located to the resolution asked for.
-    `contrasts` tell how far each sample tells the states apart, from 0 to 1. A count is steady too
-    where one state takes the whole track, so a plateau ranks by its breadth times its contrast.
+    `parameter_stability` makes one.
+
+    Attributes:
+        edges, counts, parameter, unsplit_count, log_scale, spans_extremes: As for
+            `StabilityCurve`. The edges lie halfway between the samples.
+        samples: The value that was solved for each count.
+        contrasts: How far each sample tells the states apart, from 0 to 1. The count is steady too
+            where one state takes the whole track, so a plateau ranks by breadth times contrast.
+        finished: Whether every change that was seen is located to the resolution asked for.
+        family: The track and the rules, for solving further values.
+
+    Example:
+        >>> track = ts.datasets.teaching_track().track
+        >>> curve = ts.parameter_stability(track, lambda w: ts.criteria.Range("speed", w), (0, 5))
+        >>> np.round(curve.unchanged_around(1.5), 1).tolist()
+        [1.0, 2.0]
     """
 
     samples: Floats
@@ -45,14 +58,79 @@ class SampledCurve(StabilityCurve):
         return self.contrasts.item(self.edges[1:-1].searchsorted(plateau.value))
 
     def most_stable_near(self, value: Duration) -> Plateau | None:
-        """The best convincing plateau near `value` whose states are much the same, if any.
+        """Find a steadier value near the one in use, which keeps the states much the same.
 
-        A plateau can be steady and still describe another behaviour, as when two stopovers merge.
-        So each candidate is solved, and must agree with the segmentation at `value`.
+        A plateau can be steady and still describe another behaviour, as when a flight becomes a
+        halt. So each candidate is solved, and at most 5% of the distance and of the time may
+        change its state.
+
+        Args:
+            value: The value in use. A duration may be a text such as "48h".
+
+        Returns:
+            The best such plateau that is near, convincing, and no narrower than the one on which
+            `value` lies. None if there is no such plateau.
         """
         number = _in_track_units(self.family.track, "value", value)
-        candidates = self.convincing_near(number)
+        candidates = self._worth_moving_to(number)
         return next(self.family.alike(number, candidates), None) if candidates else None
+
+    def same_count_around(self, value: Duration) -> tuple[float, float]:
+        """Find how far a value can move before the number of segments changes.
+
+        Args:
+            value: A value in the curve's range that has a segmentation.
+
+        Returns:
+            The lowest and the highest sample on its plateau, or `value` if that is further out.
+        """
+        number = _in_track_units(self.family.track, "value", value)
+        below, above = self._samples_beside(number)
+        return min([number, *below]), max([number, *above])
+
+    def unchanged_around(self, value: Duration) -> tuple[float, float]:
+        """Find how far a value can move before any breakpoint or state changes.
+
+        The count can stay the same while breakpoints move. This bisects the samples of the plateau
+        on either side of the value, in about ten solves.
+
+        Args:
+            value: A value in the curve's range that has a segmentation.
+
+        Returns:
+            The lowest and the highest value found to give the very same segmentation.
+        """
+        return deque(self.unchanged_ranges(value), maxlen=1).pop()
+
+    def unchanged_ranges(self, value: Duration) -> Iterator[tuple[float, float]]:
+        """Do the work of `unchanged_around` one solve at a time, so that it can stop early.
+
+        Args:
+            value: As for `unchanged_around`.
+
+        Yields:
+            The range that is known so far.
+        """
+        number = _in_track_units(self.family.track, "value", value)
+        ends, sides = [number, number], self._samples_beside(number)
+        present = self.family.solve(number)
+        yield number, number
+        for side, outwards in enumerate(sides):
+            # Most plateaus keep their result to the end, so that is tried first.
+            tried = len(outwards) - 1
+            while outwards:
+                if _is_same(present, self.family.solve(outwards[tried], keep=False)):
+                    ends[side], outwards = outwards[tried], outwards[tried + 1 :]
+                else:
+                    outwards = outwards[:tried]
+                tried = len(outwards) // 2
+                yield ends[0], ends[1]
+
+    def _samples_beside(self, value: float) -> tuple[list[float], list[float]]:
+        """The samples of a value's plateau below it and above it, each from near to far."""
+        low, high = super().same_count_around(value)
+        samples = self.samples[(low <= self.samples) & (self.samples <= high)]
+        return samples[samples < value][::-1].tolist(), samples[samples > value].tolist()
 
     def __repr__(self) -> str:
         note = f"; unfinished after {len(self.samples):,} solves (see max_solves)"
@@ -73,9 +151,35 @@ def parameter_stability(
     max_gap: Duration | None = None,
     cache: MatrixCache | None = None,
 ) -> SampledCurve:
-    """The number of segments of `rules_for(value)` between `bounds`, with its plateaus ranked.
+    """Find how the number of segments depends on one number in the rules (§2.7).
 
-    This is the last of `stability_curves`, which explains the options.
+    The range is sampled evenly, and then more finely wherever the count changes. A change that
+    comes and goes between two samples is missed.
+
+    Args:
+        track: The track to segment.
+        rules_for: A function from the parameter's value to a criterion or a state graph.
+        bounds: The lowest and the highest value, in the parameter's unit. A duration may be a text
+            such as "48h".
+        samples: The least number of evenly spaced values to solve. The default is 33.
+        resolution: How closely to locate each change, as a share of the axis. The default is 0.001.
+        max_solves: The most values to solve. For n fixes the default is 2 × 10⁷ / n, and at least
+            200.
+        log_scale: Whether to space values, and measure plateaus, by ratio. The default is False.
+        whole_numbers: Whether the parameter counts something. The default is False.
+        parameter: The parameter's name, for the axis.
+        max_gap: Longer steps are gaps. By default the track decides.
+        cache: A `MatrixCache` to share with other solves. By default the curve has its own.
+
+    Returns:
+        The curve, with its `plateaus` ranked and the best one in `most_stable`.
+
+    Example:
+        >>> track = ts.datasets.teaching_track().track
+        >>> curve = ts.parameter_stability(track, lambda w: ts.criteria.Range("speed", w), (0, 5))
+        >>> best = curve.most_stable
+        >>> best.segments, round(best.low), round(best.high)
+        (3, 2, 4)
     """
     curves = stability_curves(
         track,
@@ -107,12 +211,24 @@ def stability_curves(
     max_gap: Duration | None = None,
     cache: MatrixCache | None = None,
 ) -> Iterator[SampledCurve]:
-    """Yield ever finer curves, one solve each; stop at any time (§2.7).
+    """Do the work of `parameter_stability` one solve at a time, so that it can stop early.
 
-    The widest interval is halved until there are at least `samples` even samples. After that only
-    those whose ends differ are, beside the broadest plateaus first, down to `resolution` times the
-    range or until `max_solves`: by default 2 × 10⁷ / n, and at least 200. Give `whole_numbers` for
-    a parameter that counts.
+    The widest interval is halved until there are enough even samples. After that, only intervals
+    whose ends differ are halved, beginning beside the broadest plateaus.
+
+    Args:
+        track, rules_for, bounds, samples, resolution, max_solves, log_scale, whole_numbers: As
+            for `parameter_stability`.
+        parameter, max_gap, cache: Likewise.
+
+    Yields:
+        Ever finer curves, each with one more sample than the last.
+
+    Example:
+        >>> track = ts.datasets.teaching_track().track
+        >>> curves = ts.criteria.stability_curves(track, ts.criteria.Disk, (3, 9))
+        >>> [len(next(curves).samples) for _ in range(3)]
+        [1, 2, 3]
     """
     track = checked_track(track, max_gap)
     if not callable(rules_for):
@@ -186,6 +302,10 @@ def _urgency(places: Floats, counts: Floats, even_width: float, resolution: floa
     urgency = np.zeros(len(widths))
     urgency[changes] = np.maximum(broadest[:-1], broadest[1:]) * (widths[changes] > resolution)
     return np.where(widths > even_width, 1 + widths, urgency)
+
+
+def _is_same(a: Segmentation, b: Segmentation) -> bool:
+    return np.array_equal(a.breakpoints, b.breakpoints) and a.states == b.states
 
 
 def _in_track_units(track: Trajectory, name: str, value: Any) -> float:

@@ -24,9 +24,17 @@ TIMES_CHANCE, LEAST_BREADTH = 4.0, math.log(1.15)
 
 @dataclass(frozen=True)
 class Plateau:
-    """The parameter values from `low` to `high` all give `segments` segments.
+    """A flat stretch of a stability curve. Its values are in the parameter's unit.
 
-    `value` is the one in the middle, and `float(plateau)` gives it too.
+    Attributes:
+        low, high: The ends of the stretch.
+        segments: The number of segments all along it.
+        value: The value in its middle. `float(plateau)` gives it too.
+
+    Example:
+        >>> edges, counts = np.array([0.0, 1, 5, 6]), np.array([9, 4, 1])
+        >>> ts.StabilityCurve(edges=edges, counts=counts).most_stable
+        Plateau(low=1.0, high=5.0, segments=4, value=3.0)
     """
 
     low: float
@@ -40,12 +48,28 @@ class Plateau:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class StabilityCurve:
-    """From `edges[k]` up to `edges[k + 1]` there are `counts[k]` segments, or `NO_SEGMENTATION`.
+    """The number of segments at each value of a parameter.
 
-    `unsplit_count` is the count when nothing is split but at gaps. That holds for every loose
-    enough value, so its plateau says nothing of the track and ranks last. With `log_scale`,
-    plateaus are measured by the ratio of their ends and not by the difference. If the range
-    `spans_extremes` of the parameter, the plateaus at both its ends rank last as well.
+    `parameter_stability` and `penalty_stability` make one. Values are in the parameter's unit,
+    such as metres or seconds. A broad plateau is a result that hardly depends on the value.
+
+    Attributes:
+        edges: The values at which the steps meet, with both ends of the range.
+        counts: The number of segments from `edges[k]` up to `edges[k + 1]`. It is
+            `NO_SEGMENTATION`, or -1, where there is no segmentation.
+        parameter: The parameter's name, for the axis.
+        unsplit_count: The count when the track is split only at its gaps. Every loose enough
+            value gives that, so its plateau says nothing of the track and ranks last.
+        log_scale: Whether plateaus are measured by the ratio of their ends, and not by the
+            difference.
+        spans_extremes: Whether the range runs from a far too strict value to a far too loose one.
+            The plateaus at both its ends then rank last as well.
+
+    Example:
+        >>> track = ts.datasets.teaching_track().track
+        >>> curve = ts.parameter_stability(track, lambda w: ts.criteria.Range("speed", w), (0, 5))
+        >>> curve.segments_at(1.5), curve.most_stable.segments
+        (4, 3)
     """
 
     edges: Floats
@@ -56,10 +80,45 @@ class StabilityCurve:
     spans_extremes: bool = False
 
     def segments_at(self, value: Duration) -> int | None:
-        """The number of segments at a value, or None where no segmentation exists."""
-        value = parse_duration(value) if is_clock_duration(value) else check_number("value", value)
-        count = int(self._counts_at(np.array([value]))[0])
+        """Read the curve at one value.
+
+        Args:
+            value: A value in the curve's range. A duration may be a text such as "48h".
+
+        Returns:
+            The number of segments, or None where no segmentation exists.
+        """
+        count = int(self._counts_at(np.array([_as_number(value)]))[0])
         return None if count == NO_SEGMENTATION else count
+
+    def plateau_at(self, value: Duration) -> Plateau | None:
+        """Find the plateau on which a value lies.
+
+        Args:
+            value: A value in the curve's range. A duration may be a text such as "48h".
+
+        Returns:
+            The plateau, or None where no segmentation exists.
+        """
+        if (count := self.segments_at(value)) is None:
+            return None
+        edges, _ = self.runs()
+        run = np.searchsorted(edges[1:-1], _as_number(value), side="right")
+        low, high = edges[run : run + 2].tolist()
+        return Plateau(low, high, count, self._middle(low, high))
+
+    def same_count_around(self, value: Duration) -> tuple[float, float]:
+        """Find how far a value can move before the number of segments changes.
+
+        Args:
+            value: A value in the curve's range that has a segmentation.
+
+        Returns:
+            The lowest and the highest value known to give its count.
+        """
+        if (plateau := self.plateau_at(value)) is None:
+            raise ValueError(f"There is no segmentation where {self.parameter} is {value}.")
+        return plateau.low, plateau.high
 
     def _counts_at(self, values: Floats) -> Ints:
         low, high = self.edges[[0, -1]]
@@ -68,7 +127,11 @@ class StabilityCurve:
         return self.counts[np.searchsorted(self.edges[1:-1], values, side="right")]
 
     def runs(self) -> tuple[Floats, Ints]:
-        """`edges` and `counts` with equal neighbours joined."""
+        """Join neighbouring steps that have the same count.
+
+        Returns:
+            The `edges` and the `counts` that remain.
+        """
         starts = np.flatnonzero(np.append(True, self.counts[1:] != self.counts[:-1]))
         return np.append(self.edges[starts], self.edges[-1]), self.counts[starts]
 
@@ -95,12 +158,33 @@ class StabilityCurve:
         return self.plateaus[0]
 
     def most_stable_near(self, value: Duration) -> Plateau | None:
-        """The best convincing plateau within a factor of three of `value`, or None."""
-        return next(iter(self.convincing_near(value)), None)
+        """Find a steadier value near the one in use.
+
+        Args:
+            value: The value in use. A duration may be a text such as "48h".
+
+        Returns:
+            The best of `convincing_near(value)` that is no narrower than the plateau on which
+            `value` lies, which may be that plateau itself. None if there is no such plateau.
+        """
+        return next(iter(self._worth_moving_to(_as_number(value))), None)
+
+    def _worth_moving_to(self, value: float) -> list[Plateau]:
+        present = self.plateau_at(value) if self.edges[0] <= value <= self.edges[-1] else None
+        is_split = present is not None and present.segments > self.unsplit_count
+        least = self._breadth(present) if present and is_split else 0.0
+        return [each for each in self.convincing_near(value) if self._breadth(each) >= least]
 
     def convincing_near(self, value: Duration) -> list[Plateau]:
-        """The plateaus broader than chance would make them, and near `value`, the best first."""
-        value = parse_duration(value) if is_clock_duration(value) else check_number("value", value)
+        """Find the plateaus near a value that are broader than chance would make them.
+
+        Args:
+            value: The value in use. A plateau is near if its middle is within a factor of three.
+
+        Returns:
+            The plateaus, the most stable first.
+        """
+        value = _as_number(value)
         if self.log_scale and value <= 0:
             return []
         return [
@@ -135,7 +219,11 @@ class StabilityCurve:
         return 1.0
 
     def to_dataframe(self) -> pd.DataFrame:
-        """A row a plateau, from left to right. The most stable has rank 1."""
+        """List the plateaus from left to right.
+
+        Returns:
+            A table with each one's low, high, segments and rank. The most stable has rank 1.
+        """
         rows = [(p.low, p.high, p.segments, rank) for rank, p in enumerate(self.plateaus, start=1)]
         return pd.DataFrame(sorted(rows), columns=["low", "high", "segments", "rank"])
 
@@ -148,3 +236,7 @@ class StabilityCurve:
             f"<{type(self).__name__} for {covered}: {plateaus}, the most stable with "
             f"{counted(best.segments, 'segment')} from {best.low:.4g} to {best.high:.4g}>"
         )
+
+
+def _as_number(value: Duration) -> float:
+    return parse_duration(value) if is_clock_duration(value) else check_number("value", value)

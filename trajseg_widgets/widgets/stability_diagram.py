@@ -1,44 +1,61 @@
 """The stability diagram: the number of segments against a parameter, which a click sets."""
 
-import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import asdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Self
 
+import bqplot
+import ipywidgets
 import numpy as np
 import traitlets
-from numpy.typing import ArrayLike
 
 from ..criteria import Criterion, MatrixCache, SampledCurve, StateGraph, segment, stability_curves
 from ..dbbmm import DbbmmSolver, PenaltyStability
 from ..dbbmm.bridges import LocationError
-from ..dbbmm.models import ModelName
-from ..dbbmm.options import Constraint, Method
-from ..display.stability import (
-    SHADED_PLATEAUS,
-    count_axis,
-    envelope_lines,
-    impossible_ranges,
-    plateau_to_offer,
-    staircase,
-)
+from ..dbbmm.options import Constraint, Method, ModelChoice
+from ..display.stability import describe_leeway, plateau_to_offer
 from ..segmentation import Plateau, Segmentation, StabilityCurve
 from ..trajectory import Duration, Trajectory
 from ..trajectory.units import Unit, display_unit
-from .chart import axis_payload, line_payload
+from .chart import axis_payload
 from .link import Link
 from .payloads import pack
-from .view import CustomView, Source, submit_when_still
+from .stability_chart import StabilityChart
+from .stability_work import Judgement, judgements, now_and_then
+from .view import Linked, Overlay, Source
 
-SECONDS_BETWEEN_DRAWINGS = 0.3
+NOWHERE_TO_GO = "No clear plateau near this value is broader and keeps the states"
 
 
-class StabilityDiagram(CustomView, bundle="stability"):
-    """Shows `curve` in `unit`, with a marker at `value`. Clicking or dragging sets `value`.
+class _Controls(Overlay, bundle="stability"):
+    """The bar above the chart, and the chart's pointer and keys."""
 
-    Given `solve`, each value is turned into the link's segmentation. `for_parameter` and
-    `for_penalty` arrange both. `show_lines` turns a penalty's diagram into Figure 3.8. With
-    no `value`, the marker shows the link's number of segments.
+
+class StabilityDiagram(Linked, ipywidgets.VBox):
+    """The number of segments against a parameter. A click, a drag or an arrow key sets its value.
+
+    `for_parameter` and `for_penalty` make a diagram that computes its curve and solves each value.
+
+    Args:
+        source: A `Link` to share with other views, or a track or a segmentation.
+        solve: A function from a value to the segmentation that the link is to show. By default
+            a new value solves nothing.
+        curve: The `StabilityCurve` to draw. By default the diagram is empty.
+        unit: The unit in which the axis is labelled. By default numbers are shown as they are.
+        value: Where the marker stands, in the curve's unit. With None, the default, a level line
+            marks the link's number of segments.
+        show_lines: Whether to draw a penalty's curve as the lines of Figure 3.8. The default is
+            False.
+
+    Attributes:
+        chart: The `bqplot.Figure`, to add marks to or to save.
+        curve, unit, value, show_lines: As above. Each can be set or observed.
+
+    Example:
+        >>> import bqplot
+        >>> track = ts.datasets.teaching_track().track
+        >>> diagram = ts.widgets.StabilityDiagram.for_parameter(track, ts.criteria.Disk, (3, 9))
+        >>> guess = bqplot.Scatter(x=[4], y=[2], scales=diagram.scales)
+        >>> diagram.chart.marks = [*diagram.chart.marks, guess]
     """
 
     curve = traitlets.Instance(StabilityCurve, allow_none=True)
@@ -49,8 +66,10 @@ class StabilityDiagram(CustomView, bundle="stability"):
     gesture = traitlets.Float().tag(sync=True)
 
     _unit = traitlets.Any({"symbol": "", "size": 1}).tag(sync=True)
-    _picture = traitlets.Any().tag(sync=True)
-    _most_stable = traitlets.Any().tag(sync=True)
+    _steps = traitlets.Any().tag(sync=True)
+    _axis = traitlets.Any().tag(sync=True)
+    _description = traitlets.Unicode().tag(sync=True)
+    _marker = traitlets.Unicode().tag(sync=True)
     _verdict = traitlets.Unicode().tag(sync=True)
     _note = traitlets.Unicode().tag(sync=True)
     _failure = traitlets.Unicode().tag(sync=True)
@@ -59,18 +78,40 @@ class StabilityDiagram(CustomView, bundle="stability"):
         self,
         source: Source = None,
         solve: Callable[[float], Segmentation] | None = None,
-        **traits: Any,
+        *,
+        curve: StabilityCurve | None = None,
+        unit: Unit | None = None,
+        value: float | None = None,
+        show_lines: bool = False,
     ) -> None:
         super().__init__(source)
+        self._drawing = StabilityChart()
+        self.when_closed(self._drawing.close)
+        self.chart: bqplot.Figure = self._drawing.figure
+        self._marker = self._drawing.marker.model_id
+        plot = ipywidgets.Box([self.chart]).add_class("ts-plot")
+        self.children = [_Controls(host=self.model_id), plot]
+        for name in ("trajseg", "ts-fills", "ts-chart", "ts-stability", "mathjax_ignore"):
+            self.add_class(name)
+
+        self._judgement: Judgement | None = None
+        self._is_filling = False
         self._filler = self.worker(self._report)
         self._solver, self._judge, self._mover = self.worker(), self.worker(), self.worker()
         self.observe(lambda _: self._mover.cancel(), "value")
-        self.observe(lambda _: self._judge_plateaus(), ["curve", "value"])
+        self.observe(lambda _: self._draw(), ["curve", "unit", "show_lines"])
+        self.observe(lambda _: self._start_judging(), ["curve", "value"])
+        self._drawing.on_rescale(self._describe_axes)
         self.on_msg(lambda *_: self.go_to_most_stable())
-        self.observe(self._draw, ["curve", "unit", "show_lines"])
+        self.follow(self._mark_value, "segmentation", "problem")
         if solve is not None:
             self.observe(lambda change: self._solve(solve, change.new), "value")
-        self.set_options(**traits)
+        self.set_options(curve=curve, unit=unit or self.unit, value=value, show_lines=show_lines)
+
+    @property
+    def scales(self) -> dict[str, bqplot.Scale]:
+        """The chart's "x" and "y" scales, for marks of your own. x is in the unit of `value`."""
+        return self._drawing.scales
 
     @classmethod
     def for_parameter(
@@ -89,7 +130,30 @@ class StabilityDiagram(CustomView, bundle="stability"):
         parameter: str = "parameter",
         max_gap: Duration | None = None,
     ) -> Self:
-        """Tune a criterion's parameter, held in `unit`. Keywords are `parameter_stability`'s."""
+        """Make a diagram that tunes one number in the rules. It fills in in the background.
+
+        Args:
+            source: The track, or a `Link` that has one. The link gets each segmentation.
+            rules_for: A function from the parameter's value to a criterion or a state graph.
+            bounds: The lowest and the highest value.
+            value: The value to start at. The default is the middle of the bounds.
+            unit: The parameter's unit, such as "m", "s" or "rad". The axis is labelled in one that
+                suits the bounds, such as km. By default it has none.
+            samples, resolution, max_solves, log_scale, whole_numbers, parameter, max_gap: As for
+                `parameter_stability`.
+
+        Returns:
+            The diagram.
+
+        Example:
+            >>> track = ts.datasets.teaching_track().track
+            >>> diagram = ts.widgets.StabilityDiagram.for_parameter(
+            ...     track, ts.criteria.Disk, (3, 9), value=4, unit="m", parameter="radius"
+            ... )
+            >>> diagram.wait()
+            >>> len(diagram.link.segmentation)
+            3
+        """
         track, cache = _track_of(source), MatrixCache()
         curves = stability_curves(
             track,
@@ -123,15 +187,33 @@ class StabilityDiagram(CustomView, bundle="stability"):
         value: Any = "auto",
         max_segments: int | None = None,
         *,
-        model: ModelName = "bridges",
+        model: ModelChoice = "auto",
         location_error: LocationError = "auto",
         criterion: Constraint = "auto",
         classes: Mapping[str, float] | None = None,
         max_gap: Duration | None = None,
         method: Method = "auto",
-        variances: ArrayLike | None = None,
+        variances: Sequence[float] | np.ndarray | None = None,
     ) -> Self:
-        """Tune the dBBMM's penalty. Keywords are `segment_dbbmm`'s."""
+        """Make a diagram that tunes the dBBMM's penalty. It fills in in the background.
+
+        Args:
+            source: The track, or a `Link` that has one. The link gets each segmentation.
+            penalties, max_segments: How much of the curve to find, as for `penalty_stability`.
+            value: The penalty to start at, as `segment_dbbmm` takes it. The default is "auto".
+            model, location_error, criterion, classes, max_gap, method, variances: As for
+                `segment_dbbmm`.
+
+        Returns:
+            The diagram.
+
+        Example:
+            >>> track = ts.datasets.simulate_fisher().track[:200]
+            >>> diagram = ts.widgets.StabilityDiagram.for_penalty(track, value=20)
+            >>> diagram.wait()
+            >>> diagram.curve.segments_at(20) == len(diagram.link.segmentation)
+            True
+        """
         solver = DbbmmSolver(
             _track_of(source),
             model=model,
@@ -148,10 +230,14 @@ class StabilityDiagram(CustomView, bundle="stability"):
         return diagram
 
     def fill(self, curves: Callable[[], Iterable[StabilityCurve]]) -> None:
-        """Replace the curve with ever better ones, which are computed in the background."""
+        """Replace the curve with ever better ones, which are computed in the background.
+
+        Args:
+            curves: A function that gives the curves, such as those of `stability_curves`.
+        """
         self.clear()
         self._filler.stream(
-            lambda: _now_and_then(curves()),
+            lambda: now_and_then(curves()),
             lambda curve: setattr(self, "curve", curve),
             self._show_failure,
         )
@@ -173,7 +259,7 @@ class StabilityDiagram(CustomView, bundle="stability"):
         curve, value = self.curve, self.value
 
         def go(plateau: Plateau | None) -> None:
-            self._show_verdict(plateau)
+            self._show_judgement(Judgement(plateau, self._judgement and self._judgement.leeway))
             if plateau is not None:
                 self.value = plateau.value
 
@@ -181,35 +267,41 @@ class StabilityDiagram(CustomView, bundle="stability"):
             self._mover.submit(lambda: plateau_to_offer(curve, value), go, self._show_failure)
 
     def complete_curve(self) -> StabilityCurve:
-        """The curve, once it is filled in."""
+        """Wait until the curve is filled in.
+
+        Returns:
+            The finished `curve`. If there is none, a ValueError says why.
+        """
         self._filler.wait()
         if self.curve is None:
             raise ValueError(self._failure or "The stability diagram is empty.")
         return self.curve
 
-    def _judge_plateaus(self) -> None:
-        curve, value = self.curve, self.value
+    def _start_judging(self) -> None:
+        """The last offer stays on show meanwhile, unless the curve is gone or still rough."""
+        curve, value, last = self.curve, self.value, self._judgement
+        self._judge.cancel()
         if curve is None or _is_rough(curve):
-            self._judge.cancel()
-            self._most_stable, self._verdict = None, ""
+            self._show_judgement(None)
         else:
-            submit_when_still(
-                self._judge,
-                lambda: plateau_to_offer(curve, value),
-                self._show_verdict,
+            self._show_judgement(last and Judgement(last.offer))
+            self._judge.stream(
+                lambda: judgements(curve, value),
+                lambda found: found and self._show_judgement(found),
                 self._show_failure,
             )
 
-    def _show_verdict(self, plateau: Plateau | None) -> None:
-        with self.hold_sync():
-            self._most_stable = plateau and asdict(plateau)
-            self._verdict = "" if plateau else "No clear plateau near this value"
+    def _show_judgement(self, judgement: Judgement | None) -> None:
+        self._judgement = judgement
+        self._verdict = NOWHERE_TO_GO if judgement and not judgement.offer else ""
+        self._mark_value()
 
     def _show_failure(self, error: Exception) -> None:
         self._failure = str(error)
 
     def _report(self, activity: str) -> None:
-        self._note = "filling in…" if activity else "roughly" if _is_rough(self.curve) else ""
+        self._is_filling = bool(activity)
+        self._write_note()
 
     def _solve(self, solve: Callable[[float], Segmentation], value: float | None) -> None:
         if value is not None:
@@ -219,39 +311,50 @@ class StabilityDiagram(CustomView, bundle="stability"):
                 self.link.show_problem,
             )
 
-    def _draw(self, change: Any) -> None:
+    def _draw(self) -> None:
         curve = self.curve
+        self._drawing.show_curve(curve, self.unit, self.show_lines)
         with self.hold_sync():
-            self._unit = vars(self.unit)
-            self._picture = curve and _picture(curve, self.unit, self.show_lines)
+            self._unit, self._steps = vars(self.unit), curve and _steps_payload(curve)
+            self._describe_axes()
+            self._mark_value()
+
+    def _describe_axes(self) -> None:
+        """The browser needs the x axis to tell a value from a pixel."""
+        x, y = self._drawing.axes.values()
+        if self.curve is None or None in (x.scale.min, x.scale.max):
+            self._axis, self._description = None, ""
+            return
+        low, high = x.scale.min, x.scale.max
+        self._axis = axis_payload(low, high, x.label, isinstance(x.scale, bqplot.LogScale))
+        ends = f"from {self.unit.format(low)} to {self.unit.format(high)}"
+        self._description = f"{y.label}, by {x.label} {ends}"
+
+    def _mark_value(self) -> None:
+        result = None if self.link.problem else self.link.segmentation
+        self._drawing.show_value(self.value, None if result is None else len(result))
+        self._drawing.show_offer(self._judgement and self._judgement.offer)
+        self._write_note()
+
+    def _write_note(self) -> None:
+        curve, value, judgement = self.curve, self.value, self._judgement
+        if self._is_filling or _is_rough(curve):
+            self._note = "filling in…" if self._is_filling else "drawn roughly"
+        elif curve is None or value is None:
+            self._note = ""
+        else:
+            self._note = describe_leeway(curve, value, self.unit, judgement and judgement.leeway)
+
+    def _repr_keys(self) -> list[str]:
+        return ["curve", "value"]
 
 
-def _picture(curve: StabilityCurve, unit: Unit, show_lines: bool) -> dict[str, Any]:
-    """`Picture` in js/views/stability.ts."""
-    size, log_scale = unit.size, curve.log_scale
-    if show_lines and isinstance(curve, PenaltyStability):
-        log_scale = False  # Lines are only straight on a linear axis.
-        penalties, heights, envelope, limits = envelope_lines(curve)
-        y_axis = axis_payload(*limits, "relative information")
-        main, lines = line_payload(penalties, envelope), line_payload(penalties, heights)
-    else:
-        low, high, counts_by_ratio = count_axis(curve)
-        y_axis = axis_payload(low, high, "segments", counts_by_ratio, whole_numbers=True)
-        values, counts = staircase(curve)
-        main, lines = line_payload(values / size, counts), line_payload()
-    edges = curve.edges / size
+def _steps_payload(curve: StabilityCurve) -> dict[str, Any]:
+    """`Steps` in js/views/stability.ts, from which the tooltip is written."""
     return {
-        "x": axis_payload(edges[0], edges[-1], unit.label(curve.parameter), log_scale),
-        "y": y_axis,
-        "curve": main,
-        "lines": lines,
-        "plateaus": [(p.low / size, p.high / size) for p in curve.plateaus[:SHADED_PLATEAUS]],
-        "impossible": (impossible_ranges(curve) / size).tolist(),
-        "edges": pack(edges, np.float64),
+        "edges": pack(curve.edges, np.float64),
         "counts": pack(curve.counts, np.int32),
-        "samples": pack(curve.samples / size, np.float64)
-        if isinstance(curve, SampledCurve)
-        else None,
+        "samples": pack(curve.samples, np.float64) if isinstance(curve, SampledCurve) else None,
         "isRough": _is_rough(curve),
         "hasLines": isinstance(curve, PenaltyStability),
     }
@@ -268,14 +371,3 @@ def _track_of(source: Link | Trajectory) -> Trajectory:
     if track is None:
         raise ValueError("The link has no track yet.")
     return track
-
-
-def _now_and_then(curves: Iterable[StabilityCurve]) -> Iterator[StabilityCurve | None]:
-    """Each curve's turn repeats the last one drawn, which costs nothing, until it is time again."""
-    shown = curve = None
-    due = time.monotonic() + SECONDS_BETWEEN_DRAWINGS / 2
-    for curve in curves:
-        if time.monotonic() >= due:
-            shown, due = curve, time.monotonic() + SECONDS_BETWEEN_DRAWINGS
-        yield shown
-    yield curve

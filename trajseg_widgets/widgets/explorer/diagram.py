@@ -40,7 +40,7 @@ class DiagramFeed:
             return
         if before is None or before.inputs != tuned.inputs:
             self._diagram.fill(lambda: self._when_still(tuned.curves))
-            self._diagram.unit = tuned.unit
+        self._diagram.unit = tuned.unit
         self._diagram.value = tuned.value
 
     def _take_value(self, change: Any) -> None:
