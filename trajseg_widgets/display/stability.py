@@ -97,7 +97,7 @@ def count_axis(curve: StabilityCurve) -> tuple[float, float, bool]:
 
 
 class EnvelopeLines(NamedTuple):
-    """The information of the `envelope` at each penalty, and of some `lines` at the outer two."""
+    """At each penalty, the information of some `lines` (a row each) and of their `envelope`."""
 
     penalties: Floats
     lines: Floats
@@ -116,7 +116,7 @@ def envelope_lines(curve: PenaltyStability) -> EnvelopeLines:
     kept = np.arange(total)
     if total > MOST_LINES:
         kept = np.unique(np.geomspace(1, total, MOST_LINES).round().astype(np.int64) - 1)
-    lines = curve.line_deviances[kept, None] + curve.line_counts[kept, None] * penalties[[0, -1]]
+    lines = curve.line_deviances[kept, None] + curve.line_counts[kept, None] * penalties
     envelope = curve.information_at(penalties) - zero
     span = float(np.ptp(envelope))
     low, high = envelope[0] - 0.05 * span, envelope[-1] + 0.15 * span

@@ -91,7 +91,7 @@ def plot_envelope(curve: PenaltyStability, *, ax: Axes | None = None) -> Figure:
     """
     figure, ax = figure_and_axes(ax, (5.0, 3.4))
     picture = envelope_lines(curve)
-    ax.plot(picture.penalties[[0, -1]], picture.lines.T, color=GREY, linewidth=0.6)
+    ax.plot(picture.penalties, picture.lines.T, color=GREY, linewidth=0.6)
     ax.plot([], [], color=GREY, linewidth=0.6, label="a number of segments")
     ax.plot(picture.penalties, picture.envelope, color=BLUE, linewidth=2, label="lower envelope")
     corners, heights = picture.penalties[1:-1], picture.envelope[1:-1]

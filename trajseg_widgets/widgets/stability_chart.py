@@ -129,7 +129,7 @@ class StabilityChart:
         # The lines are straight only on a linear axis.
         self._span("x", *penalties[[0, -1]], False, curve.parameter)
         self._span("y", *limits, False, "relative information")
-        _update(self.lines, penalties[[0, -1]], lines)
+        _update(self.lines, penalties[[0, -1]], lines[:, [0, -1]])
         _update(self.curve, *self._thinned(penalties, envelope))
 
     def show_value(self, value: float | None, count: int | None) -> None:
