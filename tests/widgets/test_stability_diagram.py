@@ -60,8 +60,10 @@ def test_the_flat_stretch_of_the_value_is_shaded_and_named_and_the_staircase_is_
     curve = staircase(edges, [13, 20, 30, 40, 50], log_scale=True, spans_extremes=True)
     diagram = judged(StabilityDiagram(curve=curve, value=48 * HOUR, unit=Unit("h", HOUR)))
     drawing = diagram._drawing
-    assert shaded(drawing.present) == shaded(drawing.plateaus) == [[HOUR, 100 * HOUR]]
+    assert (shaded(drawing.present), shaded(drawing.plateaus)) == ([[HOUR, 100 * HOUR]], [])
     assert diagram._note == "The same 13 segments from 1 to 100 h"
+    diagram.value = 125 * HOUR
+    assert shaded(drawing.plateaus) == [[HOUR, 100 * HOUR]]
 
 
 def test_the_words_tell_the_same_count_from_the_same_result():

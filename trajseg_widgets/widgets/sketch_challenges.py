@@ -76,6 +76,7 @@ def widen_the_table() -> Challenge:
         start=_track(2.5 * fixes, 20 + 3 * np.sin(fixes**2)),
         judge=judge,
         solve=partial(segment_dbbmm, penalty="bic", model="thesis", criterion=None),
+        extent=(0, 100, 10, 30),
     )
 
 

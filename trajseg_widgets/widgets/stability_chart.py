@@ -60,6 +60,7 @@ class StabilityChart:
         }
         self._unit, self._counts_segments = Unit(""), True
         self._curve: StabilityCurve | None = None
+        self._broad: list[Plateau] = []
 
         # Shading and captions take their height from a scale on which the plot spans 0 to 1.
         share = bqplot.LinearScale(min=0, max=1, allow_padding=False)
@@ -99,10 +100,11 @@ class StabilityChart:
     def show_curve(self, curve: StabilityCurve | None, unit: Unit, show_lines: bool) -> None:
         """Draw a curve, or else nothing. With `show_lines`, a penalty's becomes Figure 3.8."""
         self._curve, self._unit = curve, unit
+        self._broad = [] if curve is None else broad_plateaus(curve)
         for axis in self.axes.values():
             axis.visible = curve is not None
         if curve is None:
-            for mark in (self.impossible, self.plateaus, self.lines, self.curve, self.refusals):
+            for mark in (self.impossible, self.lines, self.curve, self.refusals):
                 _update(mark)
             return
         self._counts_segments = not (show_lines and isinstance(curve, PenaltyStability))
@@ -111,7 +113,6 @@ class StabilityChart:
         else:
             self._draw_staircase(curve)
         self._label_ticks()
-        _shade(self.plateaus, broad_plateaus(curve))
         ranges = impossible_ranges(curve)
         _shade_ranges(self.impossible, ranges)
         wide = [ends for ends in ranges if np.ptp(self._shares(ends)) > ROOM_FOR_A_LABEL]
@@ -133,9 +134,8 @@ class StabilityChart:
         _update(self.curve, *self._thinned(penalties, envelope))
 
     def show_value(self, value: float | None, count: int | None) -> None:
-        """Mark the value and its plateau. Without a value, a level line marks `count`."""
+        """Mark the value. Without a value, a level line marks `count`."""
         curve = self._curve
-        _shade(self.present, [curve and value is not None and plateau_at(curve, value)])
         low, high = self.scales["x"].min, self.scales["x"].max
         if curve is None or value is None:
             _update(self.marker)
@@ -154,14 +154,19 @@ class StabilityChart:
         else:
             self._write(self.remark, f"{self._unit.format(value)} →", 1, 0, inset=6)
 
-    def show_offer(self, plateau: Plateau | None) -> None:
-        """Shade and name the plateau to which "Most stable" leads."""
-        _shade(self.offered, [self._curve and plateau])
-        if self._curve is None or plateau is None:
+    def show_plateaus(self, value: float | None, offer: Plateau | None) -> None:
+        """Shade the value's plateau, the one that "Most stable" offers, and the other broad ones."""
+        curve = self._curve
+        present = None if curve is None or value is None else plateau_at(curve, value)
+        offer = None if curve is None else offer
+        _shade(self.present, [present])
+        _shade(self.offered, [] if offer == present else [offer])
+        _shade(self.plateaus, [each for each in self._broad if each not in (present, offer)])
+        if offer is None:
             _update(self.offer)
         else:
-            text = f"most stable: {counted(plateau.segments, 'segment')}"
-            self._write(self.offer, text, self._shares([plateau.low, plateau.high]).mean(), 1)
+            text = f"most stable: {counted(offer.segments, 'segment')}"
+            self._write(self.offer, text, self._shares([offer.low, offer.high]).mean(), 1)
 
     def close(self) -> None:
         """Close the scales that are not in use, which the figure knows nothing of."""
@@ -190,7 +195,8 @@ class StabilityChart:
     def _label_ticks(self) -> None:
         for name, axis in self.axes.items():
             size = self._unit.size if name == "x" else 1
-            if None in (ends := (axis.scale.min, axis.scale.max)):
+            # A user who sets one limit and then the other may pass through an empty range.
+            if None in (ends := (axis.scale.min, axis.scale.max)) or ends[0] >= ends[1]:
                 continue
             low, high = (end / size for end in ends)
             if isinstance(axis.scale, bqplot.LogScale):
@@ -241,7 +247,7 @@ def _caption(scales: dict[str, Any], colour: str, **style: Any) -> bqplot.Label:
     return bqplot.Label(scales=scales, colors=[colour], **plain, **style)
 
 
-def _shade(mark: bqplot.Lines, plateaus: Iterable[Any]) -> None:
+def _shade(mark: bqplot.Lines, plateaus: Iterable[Plateau | None]) -> None:
     _shade_ranges(mark, np.reshape([(p.low, p.high) for p in plateaus if p], (-1, 2)))
 
 

@@ -333,7 +333,7 @@ class StabilityDiagram(Linked, ipywidgets.VBox):
     def _mark_value(self) -> None:
         result = None if self.link.problem else self.link.segmentation
         self._drawing.show_value(self.value, None if result is None else len(result))
-        self._drawing.show_offer(self._judgement and self._judgement.offer)
+        self._drawing.show_plateaus(self.value, self._judgement.offer if self._judgement else None)
         self._write_note()
 
     def _write_note(self) -> None:

@@ -136,7 +136,17 @@ function numbers(points: Point[], chosen: number): SVGElement[] {
       Math.hypot(x - points[other].x, y - points[other].y) < LABEL_ROOM;
     if (!shown.some(crowds)) shown.push(fix);
   });
-  return shown.map((fix) =>
-    svg("text", { x: points[fix].x + 6, y: points[fix].y - 7 }, String(fix)),
-  );
+  return shown.map((fix) => {
+    const angle = awayFromSteps(points, fix);
+    const [x, y] = [points[fix].x + 14 * Math.cos(angle), points[fix].y + 14 * Math.sin(angle)];
+    return svg("text", { x, y: y + 4, "text-anchor": "middle" }, String(fix));
+  });
+}
+
+/** The direction from a fix that lies furthest from both of its steps. */
+function awayFromSteps(points: Point[], fix: number): number {
+  const { x, y } = points[fix];
+  const neighbours = [points[fix - 1], points[fix + 1]].filter(Boolean);
+  const [back = 0, on = back] = neighbours.map((other) => Math.atan2(other.y - y, other.x - x));
+  return (back + on) / 2 + (Math.abs(back - on) < Math.PI ? Math.PI : 0);
 }
