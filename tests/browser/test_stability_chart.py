@@ -3,8 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.notebook import open_page, write_notebook
+
 PENALTY = """
 import bqplot
+import trajseg_widgets as ts
 track = ts.datasets.simulate_fisher().track[:300]
 diagram = ts.widgets.StabilityDiagram.for_penalty(track, (5, 500), value=50)
 diagram
@@ -69,3 +72,14 @@ def test_the_chart_follows_the_theme_and_is_saved(notebook, output, tmp_path):
         notebook.run("diagram.chart.save_svg('stability.svg')")
     arrival.value.save_as(saved := tmp_path / "stability.svg")
     assert ">penalty</text>" in saved.read_text("utf-8")
+
+
+def test_it_works_in_voila(browser, server):
+    page, errors = open_page(browser)
+    page.goto(server.url(f"voila/render/{write_notebook(server.folder, PENALTY)}"))
+    expect(page.locator(".ts-stability").get_by_role("status")).to_contain_text("The same")
+    page.locator(AREA).click(position={"x": 1, "y": 20}, force=True)
+    expect(page.locator(".ts-stability").get_by_role("status")).to_contain_text(" 5")
+    assert share_of_marker(page) < 0.01
+    assert not errors
+    page.close()

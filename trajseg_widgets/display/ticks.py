@@ -18,7 +18,7 @@ def linear_ticks(low: float, high: float, most: int, least_step: float = 0.0) ->
         first, last = math.ceil(low / step - SLACK), math.floor(high / step + SLACK)
         if last - first < most:
             break
-    return np.arange(first, last + 1) * step
+    return np.arange(first, last + 1, dtype=np.float64) * step
 
 
 def log_ticks(low: float, high: float, most: int) -> Floats:

@@ -121,15 +121,16 @@ class StabilityChart:
 
     def _draw_staircase(self, curve: StabilityCurve) -> None:
         _update(self.lines)
-        self._span("x", *curve.edges[[0, -1]], curve.log_scale, self._unit.label(curve.parameter))
-        self._span("y", *count_axis(curve), "segments")
+        self._span("x", curve.edges[[0, -1]], curve.log_scale, self._unit.label(curve.parameter))
+        *limits, is_log = count_axis(curve)
+        self._span("y", limits, bool(is_log), "segments")
         _update(self.curve, *self._thinned(*staircase(curve)))
 
     def _draw_envelope(self, curve: PenaltyStability) -> None:
         penalties, lines, envelope, limits = envelope_lines(curve)
         # The lines are straight only on a linear axis.
-        self._span("x", *penalties[[0, -1]], False, curve.parameter)
-        self._span("y", *limits, False, "relative information")
+        self._span("x", penalties[[0, -1]], False, curve.parameter)
+        self._span("y", limits, False, "relative information")
         _update(self.lines, penalties[[0, -1]], lines[:, [0, -1]])
         _update(self.curve, *self._thinned(penalties, envelope))
 
@@ -155,7 +156,7 @@ class StabilityChart:
             self._write(self.remark, f"{self._unit.format(value)} →", 1, 0, inset=6)
 
     def show_plateaus(self, value: float | None, offer: Plateau | None) -> None:
-        """Shade the value's plateau, the one that "Most stable" offers, and the other broad ones."""
+        """Shade the value's plateau, the one that "Most stable" offers, and other broad ones."""
         curve = self._curve
         present = None if curve is None or value is None else plateau_at(curve, value)
         offer = None if curve is None else offer
@@ -180,11 +181,11 @@ class StabilityChart:
         offset = -inset if align == "end" else inset
         _update(caption, [self._value_at(across)], [up], text=[text], align=align, x_offset=offset)
 
-    def _span(self, name: str, low: float, high: float, is_log: bool, label: str) -> None:
+    def _span(self, name: str, limits: Iterable[float], is_log: bool, label: str) -> None:
         """Set an axis. If its kind of scale changes, every mark on it moves along."""
         axis, scale = self.axes[name], self._scales[name, is_log]
         with scale.hold_sync(), scale.hold_trait_notifications():
-            scale.min, scale.max = float(low), float(high)
+            scale.min, scale.max = map(float, limits)
         axis.label = label
         if (old := axis.scale) is not scale:
             axis.scale = scale

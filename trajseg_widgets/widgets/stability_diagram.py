@@ -285,11 +285,11 @@ class StabilityDiagram(Linked, ipywidgets.VBox):
             self._show_judgement(None)
         else:
             self._show_judgement(last and Judgement(last.offer))
-            self._judge.stream(
-                lambda: judgements(curve, value),
-                lambda found: found and self._show_judgement(found),
-                self._show_failure,
-            )
+            self._judge.stream(lambda: judgements(curve, value), self._take, self._show_failure)
+
+    def _take(self, judgement: Judgement | None) -> None:
+        if judgement is not None:
+            self._show_judgement(judgement)
 
     def _show_judgement(self, judgement: Judgement | None) -> None:
         self._judgement = judgement
