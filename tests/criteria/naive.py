@@ -75,6 +75,10 @@ def holds(criterion, track, start, stop):
             return not holds(criterion.part, track, start, stop)
         case c.Disk():
             outliers = fewest_beyond_disk(track.x[part], track.y[part], criterion.radius)
+            x, y = track.x[start + 1 : stop], track.y[start + 1 : stop]
+            within = fewest_beyond_disk(x, y, criterion.radius) if len(x) else 0
+            if criterion.outliers_at == "inside" and within < outliers:
+                return False
             return outliers <= criterion.outliers
         case c.MinDuration():
             return duration >= criterion.duration
@@ -89,7 +93,10 @@ def holds(criterion, track, start, stop):
         case c.MaxPoints():
             return stop - start + 1 <= criterion.count
     values = judged_values(criterion, track, start, stop)
-    return fewest_outliers(criterion, values) <= allowance(criterion, len(values))
+    outliers = fewest_outliers(criterion, values)
+    if criterion.outliers_at == "inside" and fewest_outliers(criterion, values[1:-1]) < outliers:
+        return False
+    return outliers <= allowance(criterion, len(values))
 
 
 def dense(size, is_valid):

@@ -33,13 +33,16 @@ options = {
     "ends": st.sampled_from([None, "first", "last", "both", "neither"]),
     "outliers": st.sampled_from([0, 0, 0, 1, 2]),
     "outlier_fraction": st.sampled_from([0, 0, 0, 0.2, 0.34, 0.5, 0.75]),
+    "outliers_at": st.sampled_from(["anywhere", "anywhere", "inside"]),
 }
 linear = st.sampled_from(["depth", "speed"])
 angular = st.sampled_from(["heading", "turning_angle", "depth"])
 arcs = st.integers(0, 8).map(lambda eighths: eighths * math.pi / 4) | st.sampled_from([1.7, 4.0])
 
 CLAUSES = {
-    "Disk": st.builds(c.Disk, halves, outliers=options["outliers"]),
+    "Disk": st.builds(
+        c.Disk, halves, outliers=options["outliers"], outliers_at=options["outliers_at"]
+    ),
     "Range": st.builds(c.Range, linear, halves, **options),
     "AngularRange": st.builds(c.AngularRange, angular, arcs, **options),
     "AtLeast": st.builds(c.AtLeast, linear, halves.map(lambda half: half - 2), **options),

@@ -49,7 +49,7 @@ def test_forms_can_list_the_criteria_and_their_fields():
     built_in = {
         name for name, kind in criterion_types().items() if kind.__module__.startswith("trajseg")
     }
-    assert built_in == set(CLAUSES)
+    assert built_in == set(CLAUSES) | {"Near", "Away"}
     required = [field for field in parameter_fields(c.AngularRange) if field.required]
     assert [(field.name, field.kind) for field in required] == [
         ("attribute", "attribute"),

@@ -1,7 +1,8 @@
 """What the criteria on an attribute share: judged ends, and outliers (Alewijnse §2.4)."""
 
 from abc import abstractmethod
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from ..cache import MatrixCache
 from ..matrix import StartStopMatrix
 from ..windows.sweep import Sweep
 from .criterion import Criterion, Monotonicity, SegmentTest
-from .fraction import fraction_matrix, outlier_clauses
+from .fraction import Clauses, check_passes, fraction_matrix, outlier_clauses
+from .inside import ANYWHERE, INSIDE, outliers_at_parameter, windows_with_outliers_inside
 from .judged import ENDS, JudgedValues
 from .parameters import Kind, parameter
 from .rounding import Rounding
@@ -27,7 +29,12 @@ class AttributeCriterion(Criterion):
 
     attribute: str = parameter(Kind.ATTRIBUTE)
     _: KW_ONLY  # `parameter` sees to that too, but type checkers can't tell.
-    ends: str | None = parameter(Kind.CHOICE, None, choices=(None, *ENDS))
+    ends: str | None = parameter(
+        Kind.CHOICE,
+        None,
+        choices=(None, *ENDS),
+        help="Which of a segment's two end fixes are judged",
+    )
 
     def judged(self, track: Trajectory, cache: MatrixCache) -> JudgedValues:
         """The values to judge, and which of them each segment has."""
@@ -52,9 +59,22 @@ class TolerantCriterion(AttributeCriterion):
     """
 
     _: KW_ONLY
-    outliers: int = parameter(Kind.COUNT, 0, maximum=2**31)
-    outlier_fraction: float = parameter(Kind.FRACTION, 0.0, maximum=1)
-    tolerance: float = parameter(Kind.FRACTION, 0.0, maximum=1)
+    outliers: int = parameter(
+        Kind.COUNT, 0, maximum=2**31, help="How many of a segment's values may break the rule"
+    )
+    outlier_fraction: float = parameter(
+        Kind.FRACTION,
+        0.0,
+        maximum=1,
+        help="The share of a segment's values that may break the rule",
+    )
+    tolerance: float = parameter(
+        Kind.FRACTION,
+        0.0,
+        maximum=1,
+        help="How far that share may be off, in return for speed; 0 is exact",
+    )
+    outliers_at: str = outliers_at_parameter()
 
     @abstractmethod
     def limit(self, rounding: Rounding) -> float:
@@ -90,12 +110,17 @@ class TolerantCriterion(AttributeCriterion):
         return self.outliers > 0 or self.outlier_fraction > 0
 
     @property
+    def _has_outliers_inside(self) -> bool:
+        return self.allows_outliers and self.outliers_at == INSIDE
+
+    @property
     def monotonicity(self) -> Monotonicity:
-        """Decreasing, unless the allowance grows with the segment (§2.4.5)."""
-        return Monotonicity.NEITHER if self.outlier_fraction else Monotonicity.DECREASING
+        """Decreasing, unless outliers must lie inside, or their number grows with the segment."""
+        is_decreasing = not (self.outlier_fraction or self._has_outliers_inside)
+        return Monotonicity.DECREASING if is_decreasing else Monotonicity.NEITHER
 
     def sweep(self, track: Trajectory, cache: MatrixCache) -> Sweep | None:
-        if self.outlier_fraction:
+        if self.monotonicity != Monotonicity.DECREASING:
             return None
         judged = self.judged(track, cache)
         values, limit = self.comparable(judged.values), self.limit(judged.rounding)
@@ -104,17 +129,44 @@ class TolerantCriterion(AttributeCriterion):
     def compute_matrix(self, track: Trajectory, cache: MatrixCache) -> StartStopMatrix:
         judged = self.judged(track, cache)
         values, limit = self.comparable(judged.values), self.limit(judged.rounding)
+        if self._has_outliers_inside:
+            least_lengths = self._least_lengths(track, cache)
+            longest_valid = partial(self.longest_valid, values, limit)
+            windows = windows_with_outliers_inside(longest_valid, least_lengths)
+            return judged.matrix_of_windows(*windows) | judged.matrix_without_values()
         if not self.outlier_fraction:
             return judged.matrix(self.longest_valid(values, limit, self.outliers))
 
         def sweep(chosen: Ints, outliers: int) -> Ints:
             return self.longest_valid(values[chosen], limit, outliers)
 
-        clauses = outlier_clauses(len(values), self.outliers, self.outlier_fraction, self.tolerance)
+        clauses = self._clauses(len(values))
         bounds = self.length_bounds(values, limit, clauses.largest_fraction)
         # No segment spans a gap, so windows that do get no further allowance.
         bounds = np.minimum(bounds, judged.length_in_stretch(track))
         return fraction_matrix(judged, sweep, clauses, bounds, repr(self))
+
+    def _clauses(self, size: int) -> Clauses:
+        return outlier_clauses(size, self.outliers, self.outlier_fraction, self.tolerance)
+
+    def _least_lengths(self, track: Trajectory, cache: MatrixCache) -> Ints:
+        """For 1, 2, ... outliers, the fewest values with which a segment may have so many.
+
+        It ends at the most outliers that any segment has when they may lie anywhere.
+        """
+        anywhere = replace(self, outliers_at=ANYWHERE).matrix(track, cache)
+        size = len(self.judged(track, cache).values)
+        longest = min(
+            size, int((anywhere.block_stops() - anywhere.blocks.first).max(initial=0)) + 1
+        )
+        if not self.outlier_fraction:
+            least_lengths = np.zeros(min(self.outliers, longest), np.int64)
+        else:
+            clauses = self._clauses(size)
+            most = min(clauses.outliers[clauses.for_length(longest)], longest)
+            least_lengths = clauses.shortest[np.searchsorted(clauses.outliers, np.arange(most) + 1)]
+        check_passes(len(least_lengths), size, repr(self))
+        return least_lengths
 
     def segment_test(self, track: Trajectory, cache: MatrixCache) -> SegmentTest:
         test = None if self.allows_outliers else self.strict_test(track, cache)
@@ -148,4 +200,5 @@ class TolerantCriterion(AttributeCriterion):
         if self.outlier_fraction:
             about = "about " if self.tolerance else ""
             allowances.append(f"{about}{100 * self.outlier_fraction:.3g}% outliers")
-        return f" except for {' or '.join(allowances)}" if allowances else ""
+        where = " away from its ends" if self._has_outliers_inside else ""
+        return f" except for {' or '.join(allowances)}{where}" if allowances else ""

@@ -18,6 +18,7 @@ from ..windows.farthest import Cloud, empty_run_table
 from ..windows.hull import hull_sweep
 from ..windows.sweep import Sweep
 from .criterion import SLACK, Criterion, Monotonicity, SegmentTest
+from .inside import INSIDE, outliers_at_parameter, windows_with_outliers_inside
 from .parameters import Kind, parameter
 from .rounding import position_slack, short_of_zero
 
@@ -37,6 +38,7 @@ class Disk(Criterion):
     radius: float = parameter(Kind.LENGTH)
     directions: int | None = parameter(Kind.COUNT, None, minimum=2, maximum=32)
     outliers: int = parameter(Kind.COUNT, 0, maximum=MAX_OUTLIERS)
+    outliers_at: str = outliers_at_parameter()
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -44,21 +46,35 @@ class Disk(Criterion):
             raise ValueError("Only the exact Disk takes outliers. Leave out directions.")
 
     @property
-    def monotonicity(self) -> Monotonicity:
-        return Monotonicity.DECREASING
+    def _has_outliers_inside(self) -> bool:
+        return self.outliers > 0 and self.outliers_at == INSIDE
 
-    def sweep(self, track: Trajectory, cache: MatrixCache) -> Sweep:
+    @property
+    def monotonicity(self) -> Monotonicity:
+        """Decreasing, unless outliers must lie inside: a part of a segment may then end at one."""
+        return Monotonicity.NEITHER if self._has_outliers_inside else Monotonicity.DECREASING
+
+    def sweep(self, track: Trajectory, cache: MatrixCache) -> Sweep | None:
+        return None if self._has_outliers_inside else self._sweep(track, self.outliers)
+
+    def _sweep(self, track: Trajectory, outliers: int) -> Sweep:
         points, radius = track.cartesian, self._ball_radius(track)
-        if self.outliers:
-            return disk_sweep_with_outliers(points, radius, self.outliers)
+        if outliers:
+            return disk_sweep_with_outliers(points, radius, outliers)
         if self.directions is None:
             return disk_sweep(points, radius)
         plane = LocalFrame.around([track]).project(track)
         return hull_sweep(points, plane, self.directions, radius)
 
     def compute_matrix(self, track: Trajectory, cache: MatrixCache) -> StartStopMatrix:
-        longest = self.sweep(track, cache).longest_valid()
-        return StartStopMatrix.from_ranges(longest, np.arange(len(track)))
+        def longest_valid(outliers: int) -> Ints:
+            return self._sweep(track, outliers).longest_valid()
+
+        if not self._has_outliers_inside:
+            return StartStopMatrix.from_ranges(longest_valid(self.outliers), np.arange(len(track)))
+        stops, shortest, longest = windows_with_outliers_inside(longest_valid, [0] * self.outliers)
+        first, last = stops - longest + 1, stops - np.maximum(shortest, 2) + 1
+        return StartStopMatrix.from_blocks(len(track), stops, first, last)
 
     def segment_test(self, track: Trajectory, cache: MatrixCache) -> SegmentTest:
         if self.outliers or self.directions is not None:
@@ -96,6 +112,7 @@ class Disk(Criterion):
     def describe(self, track: Trajectory | None = None) -> str:
         approximation = f" (judged in {self.directions} directions)" if self.directions else ""
         exceptions = f" except for {counted(self.outliers, 'outlier')}" if self.outliers else ""
+        exceptions += " away from its ends" if self._has_outliers_inside else ""
         radius = self.quantity("radius", track)
         return f"fits in a disk of radius {radius}{approximation}{exceptions}"
 

@@ -112,6 +112,15 @@ def fraction_matrix(
     return judged.matrix(longest) | judged.matrix_of_windows(last, low, high)
 
 
+def check_passes(passes: int, size: int, name: str) -> None:
+    """Refuse a rule whose outliers lie inside, if its sweeps of all the values are too many."""
+    if passes > MAX_PASSES and passes * size > MAX_SWEPT_VALUES:
+        raise TooMuchWork(
+            f"{name} would sweep its {size:,} values {passes:,} times, once for each outlier that "
+            "its longest segment may have. Allow fewer outliers, or let them lie anywhere."
+        )
+
+
 def _reach(
     sweep: LongestValid, windows: Undecided, is_swept: Bools, outliers: int
 ) -> tuple[Ints, int]:

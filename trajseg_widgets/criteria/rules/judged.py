@@ -38,7 +38,7 @@ class JudgedValues:
     def of(cls, track: Trajectory, attribute: str, ends: str | None) -> "JudgedValues":
         """By default a step's value counts at the fix that it leaves, and a turn inside only.
 
-        A derived value that involves a gap's step is missing.
+        A value that is derived from a gap's step is missing.
         """
         default = "neither" if attribute == "turning_angle" else "first"
         first_counts, last_counts = ENDS[ends or default]
@@ -55,7 +55,7 @@ class JudgedValues:
                 f"The column {attribute!r} has no values{where}, so a rule on it would pass "
                 "every segment. Choose another column."
             )
-        if attribute in DERIVED_ATTRIBUTES:
+        if attribute in DERIVED_ATTRIBUTES and attribute != "net_displacement":
             present[track.gaps] = False
         if attribute == "turning_angle":
             present[track.gaps + 1] = False
@@ -81,6 +81,10 @@ class JudgedValues:
         """The segments that lie in the sweep's `longest` windows."""
         first = self.first_starts[np.append(0, longest)[self.ends]]
         return StartStopMatrix.from_ranges(first, np.arange(len(first)))
+
+    def matrix_without_values(self) -> StartStopMatrix:
+        """The segments that have no value to judge, and so break no rule."""
+        return self.matrix(np.arange(1, len(self.values) + 1))
 
     def matrix_of_windows(self, last: Ints, low: Ints, high: Ints) -> StartStopMatrix:
         """The segments whose values end at `last[k]` and number `low[k]` to `high[k]`, for some k.

@@ -36,9 +36,16 @@ def parameter(
     minimum: float = 0,
     maximum: float = math.inf,
     choices: tuple[Any, ...] = (),
+    help: str = "",
 ) -> Any:
     """A dataclass field that is checked as its `kind`. One with a default is keyword-only."""
-    metadata = {"kind": kind, "minimum": minimum, "maximum": maximum, "choices": choices}
+    metadata = {
+        "kind": kind,
+        "minimum": minimum,
+        "maximum": maximum,
+        "choices": choices,
+        "help": help,
+    }
     return field(default=default, kw_only=default is not MISSING, metadata=metadata)
 
 
@@ -52,6 +59,7 @@ class ParameterField:
     minimum: float
     maximum: float
     choices: tuple[Any, ...]
+    help: str = ""
 
     @property
     def required(self) -> bool:

@@ -32,7 +32,7 @@ class Rounding(NamedTuple):
             return cls(max(float(precision), math.ulp(1.0)) * (dtype.kind == "f"), 0.0, size)
         if attribute == "step_duration":
             return cls(0.0, track.time_slack, size)
-        if attribute == "step_length":
+        if attribute in ("step_length", "net_displacement"):
             return cls(0.0, position_slack(track), size)
         steps = np.arange(0, len(track) - 1, len(track) // SAMPLE_SIZE + 1)
         if attribute == "speed":
