@@ -37,18 +37,31 @@ Method = Literal["criteria", "dbbmm"]
 
 @dataclass(frozen=True)
 class Settings:
-    """How to read, segment and compare tracks, apart from the tracks themselves.
+    """The choices behind an analysis, apart from the tracks, so that it can be repeated.
+
+    Settings can't be changed, and can be keys of a dict. `dataclasses.replace` makes a variant.
+    They need at least one of `criteria`, `dbbmm` and `metric`.
 
     Args:
         criteria: A criterion or a state graph, as for `segment`.
-        dbbmm: Keywords of `segment_dbbmm`. Those left out are filled in with their defaults.
-        metric: A name or a `Metric`, for `compare`.
-        max_gap: Longer steps are gaps; None leaves it to each track.
-        method: Which of `criteria` and `dbbmm` `apply` runs, if there are both.
-        reading: The keywords of `read_tracks` that the file needed.
-        marks: Stretches that were named, as examples for `fit_rules`.
+        dbbmm: Keywords of `segment_dbbmm`. Those left out get their defaults, so `{}` will do.
+            Location errors that differ from fix to fix are given as the name of a column.
+        metric: The name of a similarity metric, or a `Metric`, for `compare`.
+        max_gap: The longest step that is no gap, as a text such as "6h" or a number in the track's
+            unit of time. By default each track decides by its own schedule.
+        method: Which of "criteria" and "dbbmm" `apply` runs. It is needed only if both are given.
+        reading: The keywords of `read_tracks` that the file needs, such as
+            `{"date_order": "dmy"}`. By default, none.
+        marks: Named stretches of the tracks, each a `Mark`, as examples for `fit_rules`.
         label_column: A recorded column of labels, to compare with and to fit rules to.
-        n_clusters: How many clusters to cut the distances into; None lets the silhouette choose.
+        n_clusters: How many clusters the explorer cuts the distances into. By default it takes
+            the number with the best silhouette.
+
+    Example:
+        >>> ts.Settings(dbbmm={"n_segments": 3}).save("analysis.json")
+        >>> settings = ts.Settings.load("analysis.json")
+        >>> len(settings.apply(ts.datasets.simulate_fisher(n_fixes=201).track))
+        3
     """
 
     criteria: Criterion | StateGraph | None = None
@@ -68,7 +81,7 @@ class Settings:
             raise TypeError(f"label_column must be a column's name, not {self.label_column!r}.")
         if not all(isinstance(mark, Mark) for mark in self.marks):
             raise TypeError(f"marks must be a list of Mark, not {self.marks!r}.")
-        # Plain values, so that equal settings have one file and one repr.
+        # Store each value in one plain form, so that equal settings give the same file and repr.
         plain = {
             "dbbmm": None if self.dbbmm is None else _plain_dbbmm(self.dbbmm),
             "metric": _plain_metric(self.metric),
@@ -95,7 +108,14 @@ class Settings:
         return self.method or next(iter(self._methods), None)
 
     def apply(self, track: Trajectory) -> Segmentation:
-        """Segment a track with these settings."""
+        """Segment one track. `segment_study(tracks, settings)` does a whole study.
+
+        Args:
+            track: The track to segment.
+
+        Returns:
+            What `segment` or `segment_dbbmm` gives with these settings.
+        """
         if self.dbbmm is not None and self.chosen_method == "dbbmm":
             return dbbmm.segment_dbbmm(track, max_gap=self.max_gap, **self.dbbmm)
         if self.criteria is None:
@@ -105,7 +125,17 @@ class Settings:
     def compare(
         self, tracks: "Tracks", *, executor: Executor | None = None, progress: Progress = True
     ) -> pd.DataFrame:
-        """The `distance_matrix` of the tracks under `metric`."""
+        """Measure the distance between every two tracks, under `metric` and `max_gap`.
+
+        Args:
+            tracks: The tracks, as a mapping or a list, or a segmentation to compare its segments.
+            executor: Any `concurrent.futures` executor. By default, a thread for each core.
+            progress: True for a progress bar, which is the default, False for none, or a function
+                that is given the jobs done and the jobs in all.
+
+        Returns:
+            The square table that `distance_matrix` gives.
+        """
         if self.metric is None:
             raise ValueError("These settings hold no metric.")
         return similarity.distance_matrix(
@@ -113,7 +143,7 @@ class Settings:
         )
 
     def to_python(self) -> str:
-        """Code that computes `result` from a variable `track`, and `distances` from `tracks`."""
+        """Return code that computes `result` from `track`, and `distances` from `tracks`."""
         lines = []
         if self.dbbmm is not None and self.chosen_method == "dbbmm":
             lines += dbbmm_lines(self.dbbmm, self.max_gap)
@@ -124,15 +154,22 @@ class Settings:
         return script(lines)
 
     def to_json(self) -> str:
-        """The text that `save` writes. Criteria of your own, which are code, are refused."""
+        """Return the text that `save` writes. Criteria of your own are code, and are refused."""
         text = write_fields({each.name: getattr(self, each.name) for each in fields(self)})
-        # What is past a limit is better refused now than when the file is needed.
+        # Read it back, so that settings past a limit are refused now and not when they are loaded.
         self.from_json(text.encode())
         return text
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
-        """Settings from `to_json`'s text. No code is run, and any fault is a `ValueError`."""
+        """Read settings from a text. No code is run, and any fault raises a `ValueError`.
+
+        Args:
+            text: What `to_json` gave, in this release or an earlier one.
+
+        Returns:
+            The settings.
+        """
         try:
             return cls(**read_fields(text, [each.name for each in fields(cls)]))
         except RecursionError as error:
@@ -141,13 +178,24 @@ class Settings:
             raise ValueError(textwrap.shorten(str(error), LONGEST_MESSAGE)) from error
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write these settings as JSON. If that fails, any old file stays whole."""
+        """Write these settings as JSON. If that fails, any old file stays whole.
+
+        Args:
+            path: The file to write.
+        """
         with atomic_write(path) as scratch:
             scratch.write_text(self.to_json(), encoding="utf-8", newline="\n")
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
-        """Read what `save` wrote, in this release or an earlier one."""
+        """Read a settings file. No code is run, and any fault in it raises a `ValueError`.
+
+        Args:
+            path: A file that `save` or the explorer wrote, in this release or an earlier one.
+
+        Returns:
+            The settings.
+        """
         with Path(path).expanduser().open("rb") as file:
             return cls.from_json(file.read(MAX_BYTES + 1))
 

@@ -17,10 +17,21 @@ from ..trajectory import Trajectory
 
 @dataclass(frozen=True)
 class Mark:
-    """From `start` to `end`, both included, `individual` was doing `label`.
+    """A stretch of one track with a name, as an example for `fit_rules`.
 
-    The ends are times and not fix numbers, so a mark holds when its file is cleaned or extended.
-    They are ISO 8601 texts, or numbers for a track without dates.
+    Its ends are times and not fix numbers, so it still holds when the file is cleaned or extended.
+
+    Args:
+        individual: The name of the track.
+        start, end: The first and last moment, both included. They are ISO 8601 texts, in UTC
+            unless they name a zone, or numbers for a track without dates.
+        label: What the individual was doing.
+
+    Example:
+        >>> track = ts.datasets.simulate_goose().track
+        >>> mark = ts.analysis.Mark.of_fixes("Ann", track, 10, 19, "rest")
+        >>> mark.fixes(track)
+        range(10, 20)
     """
 
     individual: str
@@ -44,11 +55,28 @@ class Mark:
     def of_fixes(
         cls, individual: str, track: Trajectory, first: int, last: int, label: str
     ) -> Self:
-        """The mark from one fix of a track to another."""
+        """Make a mark from fix numbers.
+
+        Args:
+            individual: The name of the track.
+            track: The track itself, which gives the times.
+            first, last: The first and last fix, both included.
+            label: What the individual was doing.
+
+        Returns:
+            The mark.
+        """
         return cls(individual, track.timestamps[first], track.timestamps[last], label)
 
     def fixes(self, track: Trajectory) -> range:
-        """The fixes of the individual's track that it covers, which may be none."""
+        """Find the fixes that the mark covers.
+
+        Args:
+            track: The track of the mark's individual.
+
+        Returns:
+            Their numbers, which may be none.
+        """
         if track.has_dates != isinstance(self.start, str):
             return range(0)
         first, stop, _ = track.timestamps.slice_indexer(*self._span).indices(len(track))
