@@ -15,6 +15,7 @@ export function timed<Given extends Band>(band: Given, time: Float64Array): Give
 
 /** A segment is never drawn narrower than this, so that a short flight shows among long stops. */
 const NARROWEST = 0.6;
+const ARROWHEAD = 7;
 
 type Visitor = (segment: number, left: number, width: number) => void;
 
@@ -53,7 +54,7 @@ export function drawBand(surface: Surface, band: TimedBand, x: Scale, top: numbe
   });
 }
 
-/** Each segment's value as a level line. */
+/** Each segment's value as a level line, or as arrowheads if it lies below the axis. */
 export function drawLevels(
   surface: Surface,
   band: TimedBand & { values: Float64Array },
@@ -61,7 +62,20 @@ export function drawLevels(
   y: Scale,
 ) {
   eachSpan(surface, band, x, (segment, left, width) => {
+    const { context } = surface;
     const level = y(clamp(band.values[segment], ...y.domain));
-    surface.context.fillRect(left, level - 1.5, Math.max(1, width), 3);
+    if (band.values[segment] >= y.domain[0]) {
+      context.fillRect(left, level - 1.5, Math.max(1, width), 3);
+      return;
+    }
+    const count = Math.max(1, Math.floor(width / ARROWHEAD));
+    context.beginPath();
+    for (let each = 0; each < count; each++) {
+      const middle = left + ((each + 0.5) * width) / count;
+      context.moveTo(middle - ARROWHEAD / 2, level - ARROWHEAD);
+      context.lineTo(middle + ARROWHEAD / 2, level - ARROWHEAD);
+      context.lineTo(middle, level);
+    }
+    context.fill();
   });
 }

@@ -68,7 +68,8 @@ def _by_variance(result: DbbmmSegmentation, limits: tuple[float, float] | None =
         low, high = low / 2, high * 2
     share = np.log(np.clip(result.variances, low, high) / low) / np.log(high / low)
     colours = np.nan_to_num(np.rint(share * (RAMP_SIZE - 1)), nan=-1).astype(np.int64)
-    legend = format_number(low), f"{format_number(high)} {result.variance_unit}"
+    at_most = "≤ " if np.nanmin(result.variances) < low else ""
+    legend = at_most + format_number(low), f"{format_number(high)} {result.variance_unit}"
     return _band(result, "variance", colours, ramp(RAMP_SIZE), legend)
 
 

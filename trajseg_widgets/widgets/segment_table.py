@@ -32,9 +32,23 @@ SPARE_COLUMNS = (
 
 
 class SegmentTable(CustomView, bundle="table"):
-    """A page of `segmentation.to_dataframe()`. A selection made elsewhere turns to its page.
+    """A table of the segments, a page at a time. A click on a row selects its segment.
 
-    A page has as many rows as fit, unless `page_size` is set.
+    A selection that is made in a linked view turns to its page. Each argument but `source` is also
+    an attribute, which you can set or `observe`.
+
+    Args:
+        source: A segmentation, or a `Link` that is shared with other views.
+        sort_by: The column of `segmentation.to_dataframe()` to sort by. By default, "segment",
+            which is the order of time.
+        descending: Whether the largest value comes first. Off by default.
+        page: The page on show, counted from 0.
+        page_size: The number of rows on a page. By default, as many as fit.
+
+    Example:
+        >>> track = ts.datasets.simulate_goose().track
+        >>> result = ts.segment(track, ts.suggest_rules(track))
+        >>> table = ts.widgets.SegmentTable(result, sort_by="duration", descending=True)
     """
 
     sort_by = traitlets.Unicode("segment").tag(sync=True)
@@ -45,8 +59,18 @@ class SegmentTable(CustomView, bundle="table"):
     _rows_that_fit = traitlets.Int(8, min=1).tag(sync=True)
     _page = traitlets.Any().tag(sync=True)
 
-    def __init__(self, source: Source = None, **traits: Any) -> None:
-        super().__init__(source, **traits)
+    def __init__(
+        self,
+        source: Source = None,
+        *,
+        sort_by: str = "segment",
+        descending: bool = False,
+        page: int = 0,
+        page_size: int | None = None,
+    ) -> None:
+        super().__init__(
+            source, sort_by=sort_by, descending=descending, page=page, page_size=page_size
+        )
         self._worker, self._interval_worker = self.worker(), self.worker()
         self._table: pd.DataFrame | None = None
         self._units: dict[str, Unit] = {}

@@ -1,6 +1,6 @@
 """The timeline: segments over an attribute, beside given labels and other segmentations."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,7 @@ from ..display.series import (
 )
 from ..segmentation import Segmentation
 from ..trajectory import Trajectory
+from ..trajectory.units import format_number
 from .chart import axis_payload, line_payload
 from .intervals import LONG_TRACK, request_intervals
 from .link import fix_range_trait
@@ -31,11 +32,27 @@ from .view import CustomView, Source
 
 
 class Timeline(CustomView, bundle="timeline"):
-    """The segments along time, over `attribute`: any of the track's, "variance" or "auto".
+    """The segments along time, as a band above the curve of an attribute.
 
-    `given` names a recorded column of labels to compare with, and `compared` holds other
-    segmentations of the track by title. `window` is the first and last fix on show, or None.
-    `marks` are the stretches that the user has named, each as its first fix, last fix and name.
+    Drag over a stretch to zoom in on it or to name it. Each argument but `source` is also an
+    attribute, which you can set or `observe`.
+
+    Args:
+        source: A track, a segmentation, or a `Link` that is shared with other views.
+        attribute: What the curve shows: any attribute of the track, or "variance" for a dBBMM.
+            The default, "auto", is the variance for a dBBMM and the speed otherwise.
+        given: A recorded column of labels to compare the segmentation with. By default, none.
+        compared: Other segmentations of the track by title, each drawn as a band of its own.
+        window: The first and last fix on show. By default, the whole track.
+        marks: Named stretches, each as its first fix, its last fix and its name.
+        show_intervals: Whether to draw how far each breakpoint could move. By default they are
+            drawn unless the track is long.
+
+    Example:
+        >>> result = ts.segment_dbbmm(ts.datasets.simulate_fisher(n_fixes=201).track)
+        >>> timeline = ts.widgets.Timeline(result, given="true_state", window=(50, 150))
+        >>> timeline.shown_attribute
+        'variance'
     """
 
     attribute = traitlets.Unicode("auto").tag(sync=True)
@@ -53,7 +70,17 @@ class Timeline(CustomView, bundle="timeline"):
     _intervals = traitlets.Any().tag(sync=True)
     _note = traitlets.Unicode().tag(sync=True)
 
-    def __init__(self, source: Source = None, **traits: Any) -> None:
+    def __init__(
+        self,
+        source: Source = None,
+        *,
+        attribute: str = "auto",
+        given: str = "",
+        compared: Mapping[str, Segmentation] | None = None,
+        window: tuple[int, int] | None = None,
+        marks: Sequence[tuple[int, int, str]] = (),
+        show_intervals: bool | None = None,
+    ) -> None:
         super().__init__(source)
         self._track: Trajectory | None = None
         self._values: Series | None = None
@@ -69,13 +96,21 @@ class Timeline(CustomView, bundle="timeline"):
             lambda _: self._refresh(), ["attribute", "given", "compared", "window", "marks"]
         )
         self.observe(lambda _: self._find_intervals(), "show_intervals")
-        # Even while hidden, so that marks set for the new track are not taken for the old one's.
+        # This runs even while the view is hidden. Otherwise it would later drop marks that had
+        # been set for the new track.
         self.link.observe(self._drop_marks, "track")
         self.when_closed(lambda: self.link.unobserve(self._drop_marks, "track"))
-        self.set_options(**traits)
+        self.attribute, self.given, self.compared = attribute, given, dict(compared or {})
+        self.window, self.marks = window, marks
+        if show_intervals is not None:
+            self.show_intervals = show_intervals
 
     def on_marked(self, callback: Callable[[Marks], object]) -> None:
-        """Call `callback` with the new `marks` whenever they are changed in the browser."""
+        """Hear of the stretches that the user names, but not of `marks` that are set by code.
+
+        Args:
+            callback: A function that is given the new `marks` after each change in the browser.
+        """
         self.observe(
             lambda change: "marks" in self._property_lock and callback(change.new), "marks"
         )
@@ -138,7 +173,7 @@ class Timeline(CustomView, bundle="timeline"):
 
     def _refresh(self) -> None:
         track, result = self.link.track, self.link.segmentation
-        # A new track ends the old segmentation, and that is the first that this view hears of it.
+        # The link clears its segmentation before it announces a new track, so check for one here.
         if track is not self._track:
             self._start_track()
         if track is None or len(track) < 2:
@@ -195,10 +230,16 @@ class Timeline(CustomView, bundle="timeline"):
             return
         self._agreement_worker.cancel()
         self._shown.pop("agreement", None)
-        has_estimate = self._series and self._series["levels"] and len(self._track or ()) >= WINDOW
-        self._show_agreement(
-            ("The grey line is the windowed estimate." if has_estimate else "", None)
-        )
+        self._show_agreement((self._variance_note(), None))
+
+    def _variance_note(self) -> str:
+        result = self.link.segmentation
+        if not (self._series and self._series["levels"] and isinstance(result, DbbmmSegmentation)):
+            return ""
+        sentences = ["The grey line is the windowed estimate."] * (len(result.track) >= WINDOW)
+        if (least := np.nanmin(result.variances)) < variance_limits(result)[0]:
+            sentences.append(f"▾ lies below the axis, down to {format_number(least)}.")
+        return " ".join(sentences)
 
     def _show_agreement(self, comparison: tuple[str, Band | None]) -> None:
         with self.hold_sync():
