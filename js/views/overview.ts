@@ -81,8 +81,8 @@ function followPointer(
   });
   onGestures(rows.sheet, { click: (at) => goTo(rows.at(at)?.individual) });
   onKeys(rows.sheet, {
-    ArrowUp: () => goTo((picture.shown ?? 1) - 1),
-    ArrowDown: () => goTo((picture.shown ?? -1) + 1),
+    ArrowUp: () => goTo(rows.neighbour(-1)),
+    ArrowDown: () => goTo(rows.neighbour(1)),
     Escape: () => save(model, { site: null }),
   });
 }
@@ -129,8 +129,9 @@ function attach(context: ViewContext<State>, leaflet: LeafletMap): void {
 
     if (hasNewTracks) map.load(picture.tracks && new World(picture.tracks.joined));
     if (picture.site && picture.site !== before.site) map.showSite(picture.site);
-    if (picture.shown !== before.shown || picture.site !== before.site) rows.scroller.scrollTop = 0;
     rows.arrange(model.get("align_starts"));
+    if (picture.site && picture.site !== before.site) rows.scroller.scrollTop = 0;
+    else if (picture.shown !== before.shown) rows.revealShown();
     map.track.redraw();
     map.lights.redraw();
     const dot = swatch(picture.siteColour);

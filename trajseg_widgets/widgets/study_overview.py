@@ -18,10 +18,31 @@ class _OverviewOverlay(Overlay, bundle="overview"):
 
 
 class StudyOverview(BaseMap):
-    """Shows `tracks` in the colours of `study`. Given a study alone, it shows that study's tracks.
+    """All individuals on one map with their sites, above a timeline for each.
 
-    `individual` is the name of the one that is shown first, and `site` the number of the site in
-    view; a click sets either. While `problem` holds a text, the picture is out of date and fades.
+    Each argument but `tiles` and `attribution` is also an attribute, which you can set or
+    `observe`.
+
+    Args:
+        tracks: The tracks by name, or a `Study`, whose tracks are then shown.
+        study: Their segmentations, which give the colours and the sites. Without one, the tracks
+            are grey.
+        individual: The name of the individual to highlight. A click on a track or a row sets it.
+        site: The number of the site to zoom in on. A click on a site sets it.
+        align_starts: Whether each timeline counts from its own first fix. By default they share
+            one calendar.
+        problem: A text that says why the picture is out of date. While there is one, it fades.
+        show_tiles: Whether to load map tiles, whose server then sees where you look. Off by
+            default.
+        tiles: The address of the tiles, with {z}, {x} and {y}. By default, OpenStreetMap's.
+        attribution: The credit for the tiles. By default, the name of their server.
+
+    Example:
+        >>> geese = {f"goose {seed}": ts.datasets.simulate_goose(seed).track for seed in (1, 2)}
+        >>> study = ts.segment_study(geese, ts.suggest_rules(geese), progress=False)
+        >>> overview = ts.widgets.StudyOverview(study, individual="goose 2")
+        >>> list(overview.tracks)
+        ['goose 1', 'goose 2']
     """
 
     tracks = traitlets.Any()
@@ -41,9 +62,13 @@ class StudyOverview(BaseMap):
         tracks: Mapping[str, Trajectory] | Study | None = None,
         study: Study | None = None,
         *,
+        individual: str | None = None,
+        site: int | None = None,
+        align_starts: bool = False,
+        problem: str = "",
+        show_tiles: bool = False,
         tiles: str | None = None,
         attribution: str | None = None,
-        **traits: Any,
     ) -> None:
         super().__init__(None, _OverviewOverlay, tiles, attribution)
         self._joined: JoinedTracks | None = None
@@ -53,14 +78,15 @@ class StudyOverview(BaseMap):
             tracks, study = None, tracks
         if tracks is None and study is not None:
             tracks = {name: result.track for name, result in study.items()}
-        self.set_options(tracks=tracks, study=study, **traits)
+        self.tracks, self.study, self.individual, self.site = tracks, study, individual, site
+        self.align_starts, self.problem, self.show_tiles = align_starts, problem, show_tiles
 
     def wait(self) -> None:
         """Block until the study and its sites have been sent to the browser."""
         self._worker.wait()
 
     def close(self) -> None:
-        """Empty the browser's copy first, as `Link` does."""
+        """Free the widget, and the browser's copy of its tracks."""
         self._tracks = self._bouts = self._sites = None
         super().close()
 
@@ -93,10 +119,12 @@ class StudyOverview(BaseMap):
         notes = ["" if self.study is None else study.describe()]
         if left_out := len(self.tracks or ()) - len(joined.tracks):
             notes.append(f"{counted(left_out, 'track')} in other units not shown")
+        if study and (reason := study.why_no_stops()):
+            notes.append(f"no sites, since {reason}")
 
         def changes() -> Iterator[dict[str, Any]]:
             yield {"_bouts": joined.bouts_payload(study), "_note": "; ".join(filter(None, notes))}
-            yield {"_sites": joined.sites_payload(study)}
+            yield {"_sites": None if study.why_no_stops() else joined.sites_payload(study)}
 
         self._worker.stream(changes, self._take, self._fail)
 

@@ -35,20 +35,35 @@ export class Rows {
     this.scroller.addEventListener("scroll", this.surface.redraw);
   }
 
-  /** Puts the shown individual first, and after it those that came to the site in view. */
+  /** Puts those that came to the site in view first. A click on a row moves no row. */
   arrange(alignsStarts: boolean): void {
     const { tracks, shown, site } = this.study;
     const names = tracks?.names ?? [];
     const visitors = new Set(site?.visits.map(({ individual }) => individual));
-    const rank = (individual: number) =>
-      individual === shown ? 0 : visitors.has(individual) ? 1 : 2;
+    const rank = (individual: number) => (visitors.has(individual) ? 0 : 1);
     this.order = [...names.keys()].sort((one, other) => rank(one) - rank(other));
     this.labels = shortNames(names, LONGEST_NAME);
     this.alignsStarts = alignsStarts;
     this.sheet.style.height = `${names.length * PITCH}px`;
     this.element.style.height = `${names.length * PITCH + AXIS_HEIGHT}px`;
-    this.sheet.ariaDescription = this.order.length ? `${names[this.order[0]]} first` : "";
+    this.sheet.ariaDescription = shown === null ? "" : `${names[shown]} is shown`;
     this.surface.redraw();
+  }
+
+  /** The individual so many rows below the shown one. */
+  neighbour(rows: number): number | undefined {
+    const { shown } = this.study;
+    return this.order[shown === null ? 0 : this.order.indexOf(shown) + rows];
+  }
+
+  /** Scrolls to the shown individual's row, if none of it is in view. */
+  revealShown(): void {
+    const { scroller } = this;
+    const top = this.order.indexOf(this.study.shown ?? -1) * PITCH;
+    if (top + PITCH <= scroller.scrollTop) scroller.scrollTop = top;
+    else if (top >= scroller.scrollTop + scroller.clientHeight) {
+      scroller.scrollTop = top + PITCH - scroller.clientHeight;
+    }
   }
 
   /** The individual and the time at a point of the sheet. */
