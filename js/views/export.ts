@@ -13,7 +13,7 @@ interface Offers {
   individual: string;
   individuals: number;
   hasResult: boolean;
-  rows: { name: string; help: string; formats: Formats }[];
+  rows: { name: string; help: string; formats: Formats; enabled: boolean }[];
   figures: string[];
   figureFormats: Formats;
 }
@@ -24,6 +24,8 @@ interface State {
   _outcome: { summary: string; rows: [name: string, text: string, failed: boolean][] } | null;
   _progress: [done: number, total: number] | null;
   _activity: string;
+  _warnings: string[];
+  _revision: number;
 }
 
 export default defineView<State>(({ model, el, signal, watch }) => {
@@ -36,6 +38,9 @@ export default defineView<State>(({ model, el, signal, watch }) => {
   cancel.hidden = true;
   status.line.append(cancel);
   el.classList.add("ts-files");
+  const warnings = html("div", { role: "status" });
+  status.element.append(warnings);
+  status.element.classList.add("ts-export-status");
   el.append(offers, status.element, outcome);
 
   // Requests take turns, so that three quick clicks give three files.
@@ -117,8 +122,8 @@ export default defineView<State>(({ model, el, signal, watch }) => {
     }
     const controls = () => [...offers.querySelectorAll("button")];
     const focused = controls().indexOf(document.activeElement as HTMLButtonElement);
-    const rows = all.rows.map(({ name, help, formats }) =>
-      row(name, help, formats, all.hasResult, (suffix) => download("export", name, suffix)),
+    const rows = all.rows.map(({ name, help, formats, enabled }) =>
+      row(name, help, formats, enabled && all.hasResult, (suffix) => download("export", name, suffix)),
     );
     const settings = row("Settings", "to repeat this analysis", [["json", "JSON"]], true, () =>
       download("settings"),
@@ -145,6 +150,11 @@ export default defineView<State>(({ model, el, signal, watch }) => {
       html("div", { class: "ts-listing" }, html("table", {}, ...rows)),
     );
   });
+
+  watch(["_revision"], () => working || status.rest());
+  watch(["_warnings"], () =>
+    warnings.replaceChildren(...model.get("_warnings").map((text) => html("div", {}, text))),
+  );
 
   watch(["_progress", "_activity"], () => {
     const [progress, activity] = [model.get("_progress"), model.get("_activity")];
