@@ -25,6 +25,8 @@ export interface FieldOptions {
   label: string;
   /** Takes a typed value or null for an emptied box, or a value that is being dragged. */
   enter(value: number | null, dragged: boolean): void;
+  /** Hears of each unit that the user chooses or types. */
+  chooseUnit?(symbol: string): void;
   /** Keeps the chosen unit for a field that is taken off the page and made again. */
   memory?: { unit?: string };
 }
@@ -159,8 +161,14 @@ export class QuantityField {
     return Math.min(high, Math.max(low, round));
   }
 
+  private setUnit(symbol = this.quantity.unit): void {
+    if (symbol === this.memory.unit) return;
+    this.memory.unit = symbol;
+    this.options.chooseUnit?.(symbol);
+  }
+
   private takeUnit(): void {
-    this.memory.unit = this.menu.value;
+    this.setUnit(this.menu.value);
     if (!this.typing && this.bareNumber !== null) {
       this.box.value = this.bareNumber;
       this.typing = true;
@@ -209,7 +217,7 @@ export class QuantityField {
       return;
     }
     this.setTyping(false);
-    this.memory.unit = entry.unit;
+    this.setUnit(entry.unit);
     this.bareNumber = text && Number.isFinite(Number(text)) ? text : null;
     this.take(entry.value, false);
   }

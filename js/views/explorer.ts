@@ -14,7 +14,7 @@ type Control = { key: string } & (
   | { kind: "note"; text: string; colour: string | null }
   | { kind: "button"; label: string; tooltip: string; enabled: boolean; pressed: boolean | null }
   | { kind: "menu"; options: string[]; chosen: string }
-  | { kind: "number"; quantity: Quantity }
+  | { kind: "number"; quantity: Quantity; parts: Control[] }
   | { kind: "text"; text: string }
   | { kind: "table"; rows: string[][] }
   | { kind: "full screen" }
@@ -77,7 +77,12 @@ export default defineView<State>(({ model, el, signal, watch }) => {
         units.set(key, memory);
         const enter = (value: number | null, dragged: boolean) =>
           requests.ask(key, { value }, dragged ? requests.gesture(key) : null);
-        return new QuantityField(control.quantity, { label: key, enter, memory }).element;
+        // A unit that the kernel keeps, for the stability diagram to share, is a part of its own.
+        const [unitMenu] = control.parts;
+        if (unitMenu && !requests.unanswered.length) memory.unit = control.quantity.unit;
+        const chooseUnit = (value: string) => unitMenu && requests.ask(unitMenu.key, { value });
+        const options = { label: key, enter, chooseUnit, memory };
+        return new QuantityField(control.quantity, options).element;
       }
       case "text":
         return textBox(key, key, control.text, ask);

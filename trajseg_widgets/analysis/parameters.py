@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -62,10 +62,17 @@ class Tunable(Slider):
     graph_with: Callable[[float], StateGraph] = field(compare=False, repr=False)
 
 
-def parameters_of(rules: Criterion | StateGraph, track: Trajectory | None) -> list[Tunable]:
-    """Each clause's numbers, state by state, and then the penalties of any listed transitions."""
+def parameters_of(
+    rules: Criterion | StateGraph, track: Trajectory | None, kept: Collection[str] = ()
+) -> list[Tunable]:
+    """Each clause's numbers, state by state, and then the penalties of any listed transitions.
+
+    An option that is not in use is left out, unless its key is in `kept`.
+    """
     graph = StateGraph.of(rules)
-    tunables = [_clause_tunable(graph, parameter, track) for parameter in graph.parameters()]
+    wanted = {*map(_key, graph.parameters()), *kept}
+    numbers = [each for each in graph.parameters(unused=True) if _key(each) in wanted]
+    tunables = [_clause_tunable(graph, parameter, track) for parameter in numbers]
     tunables += [_penalty_tunable(graph, pair) for pair in graph.transitions or {}]
     seen: Counter[str] = Counter()
     for position, tunable in enumerate(tunables):
@@ -75,11 +82,15 @@ def parameters_of(rules: Criterion | StateGraph, track: Trajectory | None) -> li
     return tunables
 
 
+def _key(parameter: Parameter) -> str:
+    return "/".join([parameter.state, ".".join(map(str, parameter.path)), parameter.field.name])
+
+
 def _clause_tunable(graph: StateGraph, parameter: Parameter, track: Trajectory | None) -> Tunable:
     label = parameter_label(parameter.clause, parameter.field)
     return Tunable(
         **vars(slider_for(parameter.clause, parameter.field, track)),
-        key="/".join([parameter.state, ".".join(map(str, parameter.path)), parameter.field.name]),
+        key=_key(parameter),
         label=f"{parameter.state}: {label}" if len(graph.states) > 1 else label,
         state=parameter.state,
         graph_with=lambda value: graph.with_parameter(

@@ -1,64 +1,113 @@
-"""The app's page. Each reload gets a new kernel, which goes on where the last one stopped."""
+"""The app's page. Each reload gets a new kernel, which goes on where that tab's last one stopped.
 
-import json
+A page keeps its work in a file of its own, and puts that file's name into the tab's address. So
+a reload finds the work again, and two tabs never write to one file.
+"""
+
+import os
+import pickle
+import secrets
 import shutil
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
+from urllib.parse import parse_qs
 
-from ..analysis import Settings
+import anywidget
+import traitlets
+
 from ..io import Tracks
-from .explorer import explore
-from .explorer.explorer import Explorer
+from .explorer import Explorer, explore
+from .explorer.panels import DATA
+from .explorer.session import NamedTracks, Session, Version
 from .files.attempts import Origin, attempt_behind, attempt_reading
 
-STATE = "state.json"
+SUFFIX = ".page"
+
+
+class _Work(NamedTuple):
+    """What a page shows. Tracks that come from files are left out of `version`, and read again."""
+
+    version: Version
+    individual: str
+    origin: Origin | None
+
+
+class _Address(anywidget.AnyWidget):
+    """Writes the page's name into the browser's address."""
+
+    _esm = """export default { initialize({ model }) {
+      const address = new URL(location);
+      address.searchParams.set("page", model.get("page"));
+      history.replaceState(null, "", address);
+    } };"""
+    page = traitlets.Unicode().tag(sync=True)
 
 
 def resume(file: str | None, memory: str) -> Explorer:
-    """The explorer as it was last left, or else on `file`. Its changes are kept in `memory`."""
-    folder = Path(memory)
-    saved = json.loads((folder / STATE).read_text()) if (folder / STATE).exists() else {}
-    settings = Settings.from_json(saved["settings"]) if saved else None
-    origin = Origin((Path(file),), file) if file else None
-    if paths := saved.get("paths"):
-        source = saved["source"]
-        origin = Origin(tuple(map(Path, paths)), source if len(paths) == 1 else tuple(source))
-
-    attempt = origin and attempt_reading(origin, settings.reading if settings else {})
-    tracks = attempt.outcome if attempt and isinstance(attempt.outcome, Tracks) else None
-    individual = saved.get("individual") if saved.get("individual") in (tracks or ()) else None
-    explorer = explore(tracks, settings, individual=individual, tab=saved.get("tab"))
-    if attempt and tracks is None:
-        explorer.panels.show("Data").show_attempt(attempt)
-    explorer.observe(lambda _: _save(explorer, folder), ["tracks", "settings", "individual", "tab"])
+    """The explorer as this tab left it, or else on `file`. Its changes are kept in `memory`."""
+    work = _earlier_work(Path(memory))
+    origin = work.origin if work else Origin((Path(file),), file) if file else None
+    attempt = origin and attempt_reading(origin, work.version.settings.reading if work else {})
+    if attempt and not isinstance(attempt.outcome, Tracks):
+        explorer = explore(None, work and work.version.settings)
+        explorer.panels.show(DATA).show_attempt(attempt)
+        examples = explorer.tracks
+    else:
+        tracks = attempt.outcome if attempt else work and work.version.tracks
+        explorer, examples = explore(tracks, work and work.version.settings), None
+    if work:
+        explorer.session.resume(work.version, work.individual)
+    address = _Address(page=secrets.token_hex(8))
+    explorer.when_closed(address.close)
+    keeper = _Keeper(explorer.session, Path(memory, address.page + SUFFIX), examples, work)
+    explorer.session.listeners.append(keeper.save)
+    keeper.save()
     return explorer
 
 
-def _save(explorer: Explorer, folder: Path) -> None:
-    state: dict[str, Any] = {
-        "settings": explorer.settings.to_json(),
-        "individual": explorer.individual,
-        "tab": explorer.tab,
-    }
-    if attempt := attempt_behind(explorer.tracks):
-        state |= {
-            "paths": [*map(str, _kept(attempt.origin, folder))],
-            "source": attempt.origin.source,
-        }
-    # Renaming keeps the old state whole if the kernel ends in mid-write.
-    (folder / "new.json").write_text(json.dumps(state))
-    (folder / "new.json").replace(folder / STATE)
+def _earlier_work(folder: Path) -> _Work | None:
+    """That of the page named in the address. A tab that names none goes on with the newest."""
+    files = sorted(folder.glob(f"*{SUFFIX}"), key=os.path.getmtime)
+    if named := parse_qs(os.environ.get("QUERY_STRING", "")).get("page"):
+        files = [file for file in files if file.stem in named]
+    # The folder is private to the app, and only its own kernels write there.
+    return pickle.loads(files[-1].read_bytes()) if files else None
 
 
-def _kept(origin: Origin, folder: Path) -> tuple[Path, ...]:
-    """Paths that outlast this kernel, which deletes its uploads as it ends."""
-    paths, source = origin
-    if isinstance(source, str) and Path(source).is_absolute():
-        return paths
-    upload = paths[0].parent
+class _Keeper:
+    """Saves a session to `file`. While `examples` stand in for a file, `earlier` work is kept."""
+
+    def __init__(
+        self, session: Session, file: Path, examples: NamedTracks | None, earlier: _Work | None
+    ) -> None:
+        self._session, self._file, self._examples, self._earlier = session, file, examples, earlier
+        self._tracks: NamedTracks | None = None
+        self._origin: Origin | None = None
+
+    def save(self) -> None:
+        if work := self._earlier if self._session.now.tracks is self._examples else self._work():
+            # Renaming keeps the old work whole if the kernel ends in mid-write.
+            scratch = self._file.with_suffix(".new")
+            scratch.write_bytes(pickle.dumps(work))
+            scratch.replace(self._file)
+
+    def _work(self) -> _Work:
+        version = self._session.now
+        if version.tracks is not self._tracks:
+            self._tracks, attempt = version.tracks, attempt_behind(version.tracks)
+            self._origin = attempt and _lasting(attempt.origin, self._file.parent)
+        if self._origin:
+            version = replace(version, tracks={})
+        return _Work(version, self._session.individual, self._origin)
+
+
+def _lasting(origin: Origin, folder: Path) -> Origin:
+    """The same files at paths that outlast this kernel, which deletes its uploads as it ends."""
+    if isinstance(origin.source, str) and Path(origin.source).is_absolute():
+        return origin
+    upload = origin.paths[0].parent
     copy = folder / "uploads" / upload.name
     if not copy.exists():
         shutil.copytree(upload, copy)
-        for older in set(copy.parent.iterdir()) - {copy}:
-            shutil.rmtree(older)
-    return tuple(copy / path.name for path in paths)
+    return origin._replace(paths=tuple(copy / path.name for path in origin.paths))

@@ -9,6 +9,12 @@ from ..trajectory.units import LARGER_UNITS, Unit, display_unit
 OTHER_UNITS = {"m/s": [Unit("km/h", 1 / 3.6)], "fraction": [Unit("%", 0.01)]}
 
 
+def units_for(symbol: str) -> list[Unit]:
+    """The units in which a number can be shown that code holds in `symbol`."""
+    own = [] if symbol == "fraction" else [Unit(symbol)]
+    return [*own, *(each for _, each in LARGER_UNITS.get(symbol, [])), *OTHER_UNITS.get(symbol, [])]
+
+
 def quantity_payload(
     value: float | None,
     symbol: str,
@@ -23,11 +29,9 @@ def quantity_payload(
 
     With a `placeholder`, the box may be left empty for None.
     """
-    larger = [each for _, each in LARGER_UNITS.get(symbol, [])]
-    units = [Unit(symbol), *larger, *OTHER_UNITS.get(symbol, [])]
     return {
         "value": value,
-        "units": [[each.symbol, each.size] for each in units if each.symbol != "fraction"],
+        "units": [[each.symbol, each.size] for each in units_for(symbol)],
         "unit": (unit or display_unit(symbol, value or 0)).symbol,
         "minimum": minimum if math.isfinite(minimum) else None,
         "maximum": maximum if math.isfinite(maximum) else None,

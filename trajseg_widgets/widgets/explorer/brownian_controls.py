@@ -63,6 +63,7 @@ class BrownianControls:
 
     def __init__(self, session: Session, solvers: Solvers, fitting: Fitting, link: Link) -> None:
         self._session, self._solvers, self._link = session, solvers, link
+        self._entered: set[str] = set()
         self._classes = ClassControls(session, fitting, link)
 
     @property
@@ -205,10 +206,12 @@ class BrownianControls:
 
         yield menu("Criterion", {title: partial(use, offered[title]) for title in offered}, chosen)
         if isinstance(criterion, Criterion):
-            yield from map(self._criterion_slider, parameters_of(criterion, session.track))
+            tunables = parameters_of(criterion, session.track, kept=self._entered)
+            yield from map(self._criterion_slider, tunables)
 
     def _criterion_slider(self, tunable: Tunable) -> Control:
         def enter(value: float) -> None:
+            self._entered.add(tunable.key)
             (state,) = tunable.graph_with(value).states.values()
             self.criterion = state.criterion
 

@@ -46,6 +46,8 @@ class ClassControls:
         yield row("classes", menu("Classes", options, chosen), refit)
         track, colours, speeds = self._session.track, ramp(max(len(classes), 1)), self._speeds()
         symbol = f"{track.length_unit}²/{track.time_unit}"
+        if classes:
+            yield row("class-titles", note("help", "typical speed"), note("help", "variance"))
         for place, (name, variance) in enumerate(classes.items()):
             yield row(
                 "class",
@@ -60,8 +62,6 @@ class ClassControls:
             )
 
     def messages(self) -> Iterator[Control]:
-        if self._classes:
-            yield note("help", "Each class has its median speed in this track, and its variance.")
         yield from self._fitting.messages(FITTING)
 
     def fit(self, count: int | None = None, names: list[str] | None = None) -> None:

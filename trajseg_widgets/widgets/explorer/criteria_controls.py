@@ -15,7 +15,8 @@ from ...analysis.settings_marks import marked_labels
 from ...criteria import StateGraph, stability_curves
 from ...display.state_graph import graph_colours, in_colours_of
 from ...segmentation import StabilityCurve
-from ..quantity import slider_payload
+from ...trajectory.units import Unit
+from ..quantity import slider_payload, units_for
 from .diagram import Tuned
 from .fitting import Fitting
 from .form import Control, button, menu, note, number, row
@@ -35,13 +36,12 @@ class CriteriaControls:
         self._session, self._solvers, self._fitting = session, solvers, fitting
         self._chosen: str | None = None
         self._bounds: tuple[object, Tunable] | None = None
+        self._subject: object = None
+        self._entered: set[str] = set()
+        self._units: dict[tuple[str, str], Unit] = {}
 
     def controls(self) -> Iterator[Control]:
-        session = self._session
-        tunables, colours = (
-            parameters_of(session.graph, session.track),
-            graph_colours(session.graph),
-        )
+        tunables, colours = self._tunables(), graph_colours(self._session.graph)
         chosen = self._among(tunables)
         penalties = {tunable.value for tunable in tunables if tunable.state is None}
         if len(penalties) == 1 and chosen is not None and chosen.state is not None:
@@ -62,7 +62,7 @@ class CriteriaControls:
     def tuned(self) -> Tuned | None:
         """The number whose name was last clicked, or whose slider was last moved."""
         track = self._session.track
-        tunable = self._among(parameters_of(self._session.graph, track))
+        tunable = self._among(self._tunables())
         if tunable is None:
             return None
         # The curve depends on every number but the one along its axis.
@@ -88,10 +88,29 @@ class CriteriaControls:
         return Tuned(
             (subject, axis.low, axis.high),
             curves,
-            axis.unit,
+            tunable.unit,
             tunable.value,
-            lambda value: self._enter(tunable, axis.rounded(value)),
+            lambda value: self._enter(tunable, replace(axis, unit=tunable.unit).rounded(value)),
         )
+
+    def _tunables(self) -> list[Tunable]:
+        """The rules' numbers, each in the unit that it was first shown in or was given since.
+
+        An option that is set to zero is no longer in use, but keeps its slider.
+        """
+        session = self._session
+        if id(session.now.tracks) != self._subject:
+            self._subject = id(session.now.tracks)
+            self._forget_sliders()
+        return [
+            replace(each, unit=self._units.setdefault((each.key, each.symbol), each.unit))
+            for each in parameters_of(session.graph, session.track, kept=self._entered)
+        ]
+
+    def _forget_sliders(self) -> None:
+        """Other rules or tracks may call for other units."""
+        self._units.clear()
+        self._entered.clear()
 
     def _among(self, tunables: list[Tunable]) -> Tunable | None:
         chosen = [tunable for tunable in tunables if tunable.key == self._chosen]
@@ -105,15 +124,24 @@ class CriteriaControls:
             key=f"Diagram of {tunable.label}",
             pressed=is_chosen,
         )
-        field = number(tunable.label, slider_payload(tunable), partial(self._enter, tunable))
+        units = {
+            unit.symbol: partial(self._use_unit, tunable, unit)
+            for unit in units_for(tunable.symbol)
+        }
+        field = number(tunable.label, slider_payload(tunable), partial(self._enter, tunable), units)
         return row("slider", name, field)
 
     def _choose(self, tunable: Tunable) -> None:
         self._chosen = tunable.key
         self._session.show()
 
+    def _use_unit(self, tunable: Tunable, unit: Unit) -> None:
+        self._units[tunable.key, tunable.symbol] = unit
+        self._session.show()
+
     def _enter(self, tunable: Tunable, value: float) -> None:
         self._chosen = tunable.key
+        self._entered.add(tunable.key)
         self._session.set(criteria=tunable.graph_with(value))
 
     def _rules_menu(self) -> Control:
@@ -139,6 +167,7 @@ class CriteriaControls:
         own = now.own_rules
         if now.preset is None:
             own = (present, *(each for each in own if each != present))[:MOST_OWN_RULES]
+        self._forget_sliders()
         settings = replace(now.settings, criteria=rules)
         self._session.change(settings=settings, preset=preset, own_rules=own, positions={})
 

@@ -21,8 +21,8 @@ from ...trajectory.units import counted
 from ..worker import delivery_lock
 from .code import CodePanel, gap_line, tracks_lines
 from .panels import CODE, DP_TABLE, EXPORT, GRAPH, HMM, MATRIX, OVERVIEW
-from .pins import describe
 from .session import Session
+from .wording import describe
 from .workbench import Workbench
 
 if TYPE_CHECKING:
@@ -46,11 +46,36 @@ class _SessionTrait(traitlets.Any):
 
 
 class Explorer(Workbench):
-    """The linked views over `tracks`. Make one with `explore`.
+    """The linked views and controls that `ts.explore` opens.
 
-    Every result on screen follows from `tracks` and `settings`. `tab`, `max_gap`, `graph` and the
-    options on `brownian` set parts of those, and `undo` takes any change back. `segmentation` is
-    the outcome for `individual`, and `link` is what the views share.
+    Every result on screen follows from `tracks` and `settings`. Setting an attribute does what the
+    control does, and `undo` takes it back. The first five attributes can also be `observe`d.
+
+    Args:
+        session: The tracks, the settings and their history, as `ts.explore` makes them.
+        map_options: The keywords for its `TrackMap`.
+
+    Attributes:
+        tracks: The tracks by name.
+        settings: The `Settings` behind the screen. They can't be changed in place: assign others.
+        individual: The name of the track on screen.
+        tab: "criteria", "dbbmm" or "similarity".
+        max_gap: The longest step that is no gap, or None to leave that to each track.
+        graph: The rules of the Criteria tab, as a `StateGraph`.
+        brownian: The Brownian bridge tab, with an attribute for each option of `segment_dbbmm`.
+        segmentation: The result for the individual on screen.
+        link: The `Link` that the views share. Give it to a view of your own to have it follow.
+        map, timeline, stability, similarity: The views.
+        panels: `panels.show("DP table")` opens a panel by its title, and returns it.
+
+    Example:
+        >>> explorer = ts.explore(ts.datasets.simulate_fisher(n_fixes=201).track)
+        >>> explorer.tab = "dbbmm"
+        >>> explorer.brownian.n_segments = 3
+        >>> len(explorer.segmentation)
+        3
+        >>> explorer.settings.save("analysis.json")
+        >>> explorer.close()
     """
 
     tracks = _SessionTrait(lambda session: session.now.tracks, Session.open)
@@ -86,7 +111,14 @@ class Explorer(Workbench):
 
     @classmethod
     def numbered(cls, number: int) -> "Explorer":
-        """The open explorer that "Show as Python" refers to, when no variable holds its tracks."""
+        """Find an open explorer. "Show as Python" calls this when no variable holds the tracks.
+
+        Args:
+            number: The explorer's place among those that this kernel has made, counted from 1.
+
+        Returns:
+            That explorer.
+        """
         if number not in cls._open:
             raise ValueError(f"Explorer {number} is closed. Define `tracks` as you did for it.")
         return cls._open[number]
@@ -131,7 +163,7 @@ class Explorer(Workbench):
         self.session.redo()
 
     def to_python(self) -> str:
-        """Code that gives what is on screen, exactly."""
+        """Return the text of a Python program that gives exactly what is on screen."""
         session, is_similarity = self.session, self.tab == "similarity"
         lines = tracks_lines(self.tracks, self._number)
         if not is_similarity or self.similarity.compare == "segments":
@@ -144,11 +176,11 @@ class Explorer(Workbench):
         return script(lines)
 
     def tables(self) -> dict[str, Callable[[], pd.DataFrame]]:
-        """The Similarity tab's tables by name, while that is on screen."""
+        """Return a function for each table of the Similarity tab, by name. Other tabs have none."""
         return self.similarity.tables() if self.tab == "similarity" else {}
 
     def figures(self) -> dict[str, Callable[[], "Figure"]]:
-        """What is on screen, zoom included, as functions that draw it for print."""
+        """Return a function for each view of this tab, by name, that draws it as it is zoomed."""
         if self.tab == "similarity":
             return self.similarity.figures() | {HMM: partial(self._plot_stepper, HMM)}
         figures = {
@@ -165,7 +197,7 @@ class Explorer(Workbench):
         }
 
     def study_figures(self) -> dict[str, Callable[[Study], "Figure"]]:
-        """The figures of all individuals that the overview has zoomed."""
+        """Return a function that draws a study's map as the Overview is zoomed, if it is."""
         view = self.panels.made.get(OVERVIEW)
         extent = view.extent if view and view.tracks is self.session.gapped else None
         return {"Study map": partial(plots.plot_map, extent=extent)} if extent else {}
@@ -207,7 +239,7 @@ class Explorer(Workbench):
         return plots.plot_stability(diagram.complete_curve(), diagram.value, unit=diagram.unit)
 
     def _plot_stepper(self, title: str) -> "Figure":
-        """A stepper as it was last zoomed, though Export has taken its place on screen."""
+        """Draw a stepper as it was last zoomed. Export hides it, so it is woken meanwhile."""
         self._solving.worker.wait()
         with delivery_lock:
             view = self.panels.get(title)

@@ -67,9 +67,18 @@ def menu(label: str, options: Mapping[str, Action], chosen: str) -> Control:
     )
 
 
-def number(key: str, quantity: Mapping[str, Any], enter: Callable[[float], object]) -> Control:
-    """`quantity` comes from widgets/quantity.py."""
-    return Control("number", key, {"quantity": quantity}, enter)
+def number(
+    key: str,
+    quantity: Mapping[str, Any],
+    enter: Callable[[float], object],
+    units: Mapping[str, Action] | None = None,
+) -> Control:
+    """`quantity` comes from widgets/quantity.py.
+
+    The browser remembers the box's unit, unless `units` has an action for choosing each one.
+    """
+    parts = [menu(f"{key}, unit", units, quantity["unit"])] if units else []
+    return Control("number", key, {"quantity": quantity}, enter, parts)
 
 
 def text_box(key: str, text: str, enter: Callable[[str], object]) -> Control:

@@ -12,9 +12,9 @@ from ..worker import delivery_lock
 
 OVERVIEW, SEGMENTS, COMPARE = "Overview", "Segments", "Compare"
 GRAPH, MATRIX, DP_TABLE, HMM = "State graph", "Start-stop matrix", "DP table", "HMM steps"
-DATA, EXPORT, CODE = "Data", "Export", "Show as Python"
+DRAW, DATA, EXPORT, CODE = "Draw", "Data", "Export", "Show as Python"
 
-ON_EVERY_TAB = (DATA, EXPORT, CODE)
+ON_EVERY_TAB = (DRAW, DATA, EXPORT, CODE)
 BY_TAB = {
     "criteria": (OVERVIEW, SEGMENTS, GRAPH, MATRIX, COMPARE),
     "dbbmm": (OVERVIEW, SEGMENTS, DP_TABLE, COMPARE),

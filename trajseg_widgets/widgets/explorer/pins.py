@@ -1,21 +1,18 @@
 """Pins: settings that are kept, to compare their result with the screen's and to go back to."""
 
-import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
 from ...analysis import Settings
-from ...criteria import Criterion, StateGraph
-from ...display.state_graph import describe_state
 from ...segmentation import Segmentation
-from ...trajectory import Duration, Trajectory
-from ...trajectory.units import format_number, format_quantity
+from ...trajectory import Trajectory
 from ..link import Link
 from ..worker import Worker
 from .comparison import comparison
 from .form import Control, button, note, row
 from .session import Session
+from .wording import describe
 
 TITLES = ("Pin A", "Pin B")
 ADVICE = "Press Pin to keep the settings on screen. Then change them, or the tab, and compare."
@@ -99,33 +96,3 @@ def _outcomes(pins: Mapping[str, Settings], track: Trajectory) -> dict[str, Segm
         except ValueError as error:
             outcomes[title] = str(error)
     return outcomes
-
-
-def _gap_in_words(max_gap: Duration, track: Trajectory) -> str:
-    if isinstance(max_gap, int | float):
-        return "never" if max_gap == math.inf else format_quantity(max_gap, track.time_unit)
-    return str(max_gap)
-
-
-def describe(settings: Settings, track: Trajectory) -> list[str]:
-    """How the settings segment, in a few lines of words."""
-    gap = [] if settings.max_gap is None else [f"gap: {_gap_in_words(settings.max_gap, track)}"]
-    if settings.method == "criteria" and settings.criteria is not None:
-        states = StateGraph.of(settings.criteria).states
-        return [f"{name}: {describe_state(states[name], track)}" for name in states] + gap
-    options = settings.dbbmm or {}
-    error, criterion = options["location_error"], options["criterion"]
-    count = options["n_segments"]
-    parts = [
-        f"dBBMM with the model {options['model']}",
-        f"penalty {options['penalty']}" if count is None else f"number of segments {count}",
-        "location error "
-        + (error if isinstance(error, str) else format_quantity(error, track.length_unit)),
-    ]
-    lines = [", ".join(parts)]
-    if isinstance(criterion, Criterion):
-        lines.append(f"each segment: {criterion.describe(track)}")
-    if classes := options["classes"]:
-        listed = (f"{name} {format_number(variance)}" for name, variance in classes.items())
-        lines.append(f"classes: {', '.join(listed)}")
-    return lines + gap

@@ -26,9 +26,10 @@ NamedTracks = Mapping[str, Trajectory]
 class Version:
     """One step of the history. Every result follows from `tracks` and `settings` alone.
 
-    `preset` names where the rules came from, for as long as they are untouched. `own_rules` and
-    `own_criterion` were set aside to try others, and `positions` place the states in the editor.
-    On the Similarity tab, the `individual` is the query, and `focus` is the view's last choice.
+    `preset` names the suggestion that the rules came from, until the user changes them.
+    `own_rules` and `own_criterion` are the user's own, kept while they try others. `positions`
+    place the states in the editor. Only the Similarity tab records an `individual`, which is its
+    query, and a `focus`, which is the last choice made in its view.
     """
 
     tracks: NamedTracks
@@ -44,7 +45,7 @@ class Version:
 
 
 class Session:
-    """The present `Version`, and which `individual` is on show. `show` is called on each change."""
+    """The present `Version`, and the `individual` on show. `listeners` hear of each change."""
 
     def __init__(
         self,
@@ -57,7 +58,7 @@ class Session:
         label_column: str | None,
     ) -> None:
         """The keywords overrule `settings`, and what neither gives is chosen to suit the tracks."""
-        self.show: Callable[[], None] = lambda: None
+        self.listeners: list[Callable[[], None]] = []
         self.gesture: Hashable = None
         self.undos_and_redos = 0
         given = settings or Settings(metric=_default_metric(tracks))
@@ -101,8 +102,21 @@ class Session:
         """Every keyword of `segment_dbbmm`."""
         return self.settings.dbbmm or {}
 
+    def show(self) -> None:
+        """Have the screen catch up with the session."""
+        for listener in self.listeners:
+            listener()
+
+    def resume(self, version: Version, individual: str) -> None:
+        """Start from a version of an earlier session, whose settings this one was given."""
+        with delivery_lock:
+            self.individual = individual if individual in self.gapped else self.individual
+            version = replace(version, tracks=self.now.tracks, settings=self.settings)
+            self.history = History(_on_tab(version, self.individual))
+            self.show()
+
     def choose(self, individual: str) -> None:
-        """Show another individual. That is a step to undo only where it changes the query."""
+        """Show another individual. Only the Similarity tab records that in the undo history."""
         with delivery_lock:
             before, self.individual = self.individual, self._known(individual)
             if self.now.tab == "similarity" and individual != before:
@@ -133,7 +147,7 @@ class Session:
         self.set(dbbmm={**self.options, **options})
 
     def load(self, settings: Settings) -> None:
-        """Take over settings and turn to their tab. Methods and a reading that they lack stay."""
+        """Use other settings, and turn to their tab. What they leave out stays as it is."""
         self.change(settings=self._completed(settings), tab=settings.chosen_method or "similarity")
 
     def open(self, tracks: NamedTracks, settings: Settings | None = None) -> None:
@@ -217,7 +231,7 @@ def named_tracks(tracks: Mapping[Any, Trajectory]) -> NamedTracks:
 
 
 def _on_tab(version: Version, individual: str) -> Version:
-    """The settings' method is that of the tab. Under Similarity it stays the last one."""
+    """Make the settings' method that of the tab. The Similarity tab keeps the last method."""
     check_choice("The tab", version.tab, TABS)
     if version.tab == "similarity":
         return replace(version, individual=individual)
@@ -236,14 +250,14 @@ def _with_gap(tracks: NamedTracks, max_gap: Duration | None) -> dict[str, Trajec
 
 
 def _suggest(tracks: NamedTracks, shown: Trajectory, preset: str) -> StateGraph:
-    """One set of numbers can suit only the tracks that are in the shown one's units."""
+    """Suggest rules from the tracks that have the same units as the one on show."""
     units = shown.length_unit, shown.time_unit
     alike = [t for t in tracks.values() if (t.length_unit, t.time_unit) == units and len(t) > 1]
     return suggest_rules(alike or None, preset)
 
 
 def _default_metric(tracks: NamedTracks) -> Metric:
-    """A lone track's segments are compared, and their positions say little about them."""
+    """Tracks are compared by position. With only one, its segments are compared, by speed."""
     return Metric("hmm_position" if len(tracks) > 1 else "hmm_speed")
 
 

@@ -12,6 +12,8 @@ from ...analysis import Settings
 from ...criteria import Criterion, StateGraph
 from ...io import ReaderQuestion, read_tracks
 from ...trajectory import Duration, Trajectory
+from ..sketchpad import Sketchpad
+from .drawing import drawn_tracks
 from .explorer import Explorer
 from .panels import DATA
 from .reruns import close_on_rerun
@@ -33,18 +35,35 @@ def explore(
     scene: str | PathLike[str] | np.ndarray | None = None,
     scene_extent: tuple[float, float, float, float] | None = None,
 ) -> Explorer:
-    """Open the explorer.
+    """Open the explorer: a map, a timeline and the controls of each method, all linked.
 
     Args:
-        source: A track, a mapping or list of tracks, or anything that `read_tracks` reads. With
-            nothing, it opens on simulated tracks and offers an upload.
-        rules: Where to start: a criterion, a state graph or settings, whose `reading` is used for
-            a file. By default, the rules that `suggest_rules` gives.
-        individual: The name of the track to show first.
-        tab: "criteria", "dbbmm" or "similarity".
-        given: A recorded column of labels, to compare with and to fit rules to.
-        max_gap: Longer steps are gaps; None leaves it to each track.
-        show_tiles, show_home_range, tiles, attribution, scene, scene_extent: As for `TrackMap`.
+        source: A track, a mapping or list of tracks, a `Sketchpad`, or anything that `read_tracks`
+            reads. By default it opens on simulated geese, and offers an upload.
+        rules: Where to start: a criterion, a state graph, or `Settings`, whose `reading` is used
+            to read a file. By default, the rules that `suggest_rules` gives.
+        individual: The name of the track to show first. By default, the first track.
+        tab: "criteria", "dbbmm" or "similarity". By default, that of the settings' method.
+        given: A recorded column of labels, to compare with and to fit rules to. By default, none.
+        max_gap: The longest step that is no gap, as a text such as "6h" or a number in the track's
+            unit of time. By default each track decides by its own schedule.
+        show_tiles: Whether to load map tiles, whose server then sees where you look. Off by
+            default.
+        show_home_range: Whether to draw the dBBMM's 50% and 95% contours. Off by default.
+        tiles: The address of the tiles, with {z}, {x} and {y}. By default, OpenStreetMap's.
+        attribution: The credit for the tiles. By default, the name of their server.
+        scene: An image file or array to draw under a planar track, such as a frame of a video.
+        scene_extent: The left, right, bottom and top of that image, in the track's unit. By
+            default a pixel is one unit.
+
+    Returns:
+        The `Explorer`. Leave it as a cell's last line to show it.
+
+    Example:
+        >>> explorer = ts.explore(ts.datasets.simulate_goose().track)
+        >>> list(explorer.graph.states)
+        ['stop', 'move', 'halt']
+        >>> explorer.close()
     """
     settings = rules if isinstance(rules, Settings | None) else Settings(rules)
     reading = settings.reading if settings else {}
@@ -81,6 +100,8 @@ def explore(
 def _tracks_of(source: Any, reading: Mapping[str, Any]) -> Mapping[str, Trajectory]:
     if source is None:
         return _examples()
+    if isinstance(source, Sketchpad):
+        return drawn_tracks(source)
     if isinstance(source, Trajectory):
         return {source.name or "track": source}
     if isinstance(source, list | tuple) and not any(isinstance(s, str | PathLike) for s in source):

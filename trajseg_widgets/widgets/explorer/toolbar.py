@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from ...io import Tracks
 from ...trajectory.units import counted, format_quantity
 from .form import Control, button, menu, note, row
 from .panels import BY_TAB, ON_EVERY_TAB, OVERVIEW, Panels
@@ -20,11 +21,14 @@ def toolbar_controls(
     individuals = {name: partial(session.choose, name) for name in session.gapped}
     facts = f"{counted(len(track), 'fix', 'fixes')} over "
     facts += format_quantity(track.duration, track.time_unit)
+    facts += ", simulated" if track.simulated else ""
+    if isinstance(tracks := session.now.tracks, Tracks) and len(tracks.set_aside):
+        facts += f"; {counted(len(tracks.set_aside), 'row')} set aside (see Data)"
     yield row(
         "header",
         row("methods", *tabs),
         menu("Individual", individuals, session.individual),
-        note("facts", f"{facts}, simulated" if track.simulated else facts),
+        note("facts", facts),
         button("Undo", session.undo, "Ctrl+Z", enabled=bool(history.earlier)),
         button("Redo", session.redo, "Ctrl+Y", enabled=bool(history.later)),
         Control("full screen", "Full screen", {}),

@@ -19,6 +19,7 @@ from . import panels as titles
 from .brownian_controls import BrownianControls
 from .criteria_controls import CriteriaControls
 from .diagram import DiagramFeed
+from .drawing import DrawPanel
 from .fitting import Fitting
 from .form import Control, Form, note, row
 from .overview import OverviewFeed
@@ -69,7 +70,7 @@ class Workbench(Linked, ipywidgets.Box):
         self.children = [self.toolbar, *views, self._reason, activity]
         self._dom_classes = ["trajseg", "ts-explorer", "mathjax_ignore"]
 
-        session.show = self._show
+        session.listeners.append(self._show)
         self.panels.observe(lambda _: self._show(), "chosen")
         link.observe(self._take_track, "track")
         link.observe(self._take_colouring, "colour_by")
@@ -104,6 +105,7 @@ class Workbench(Linked, ipywidgets.Box):
             titles.DP_TABLE: lambda: widgets.TableInspector(link),
             titles.HMM: lambda: widgets.HmmStepper(link),
             titles.COMPARE: lambda: Form(link, session, "comparison", self.pins.controls),
+            titles.DRAW: lambda: DrawPanel(session),
             titles.DATA: lambda: widgets.DataPanel(
                 link, tracks=session.now.tracks, settings=session.settings, propose=session.open
             ),

@@ -1,0 +1,174 @@
+"""Nothing moves or hides under the pointer, and what is chosen stays chosen."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.explorer import choose, expect_current, open_explorer, press, type_value
+from tests.browser.notebook import SCREENSHOTS, Notebook, open_page
+from tests.browser.test_files import running_app
+
+GOOSE = "ts.datasets.simulate_goose().track"
+FISHER = "ts.datasets.simulate_fisher().track"
+GEESE = "{name: ts.datasets.simulate_goose(seed, 300).track for seed, name in enumerate('ABCD')}"
+RULES = "Disk(30_000, outliers=2) & MinDuration('48h') | AngularRange('heading', 2)"
+VALUES = "{each.field.name: each.value for each in explorer.graph.parameters()}"
+TOPS = "sliders => sliders.map(slider => slider.getBoundingClientRect().top)"
+
+
+@pytest.fixture(scope="module")
+def open_notebook(browser, server):
+    notebook = Notebook(browser, server, laptop=True)
+    notebook.run("import trajseg_widgets as ts\nfrom trajseg_widgets.criteria import *")
+    yield notebook
+    notebook.close()
+
+
+def test_a_unit_chosen_after_typing_is_that_of_the_typed_number(notebook):
+    output = open_explorer(notebook, f"{GOOSE}, {RULES}")
+    keyboard, box = notebook.page.keyboard, output.get_by_label("min. duration, exactly")
+    box.click(click_count=3)
+    keyboard.type("3")
+    keyboard.press("Tab")
+    keyboard.type("d")
+    notebook.until(f"ts.trajectory.parse_duration({VALUES}['duration']) == 3 * 86_400")
+    expect(box).to_have_value("3")
+    press(output, "Undo")
+    expect(box).to_have_value("2")
+
+    type_value(output, "radius", "500")
+    choose(output, "radius, unit", "m")
+    notebook.until(f"{VALUES}['radius'] == 500 and explorer.stability.unit.symbol == 'm'")
+    choose(output, "radius, unit", "km")
+    expect(output.get_by_label("radius, exactly")).to_have_value("0.5")
+
+
+def test_typing_zero_keeps_the_slider_and_the_focus(notebook):
+    output = open_explorer(notebook, f"{GOOSE}, {RULES}")
+    type_value(output, "outliers", "0")
+    notebook.until(f"'outliers' not in {VALUES}")
+    expect_current(notebook, output)
+    expect(output.get_by_label("outliers, exactly")).to_be_focused()
+    type_value(output, "outliers", "1")
+    notebook.until(f"{VALUES}.get('outliers') == 1")
+
+
+def test_no_slider_moves_when_a_message_comes(notebook):
+    output = open_explorer(notebook, f"{GOOSE}, {RULES}")
+    notebook.run("explorer._take_marks([(0, 99, 'rest')])")
+    fit = output.get_by_role("button", name="Fit rules", exact=True)
+    expect(fit).to_be_visible()
+    sliders = output.locator(".ts-controls").get_by_role("slider")
+    before = sliders.evaluate_all(TOPS)
+    fit.click()
+    expect(output.locator(".ts-controls .ts-problem:visible")).to_be_in_viewport(ratio=0.99)
+    assert sliders.evaluate_all(TOPS) == before
+
+
+def test_a_double_click_acts_once(notebook):
+    output = open_explorer(notebook, GEESE)
+    output.get_by_role("button", name="Pin", exact=True).dblclick()
+    output.get_by_role("button", name="Overview", exact=True).dblclick()
+    rows = output.get_by_label("Timelines of the individuals")
+    expect(rows).to_have_attribute("aria-description", "A is shown")
+    assert notebook.value("list(explorer.pinned)") == ["Pin A"]
+
+    notebook.run("seen = []; explorer.observe(lambda c: seen.append(c.new), 'individual')")
+    notebook.page.mouse.click(*(third_row := notebook.point(rows, 0.5, 2.5 / 4)))
+    expect(rows).to_have_attribute("aria-description", "C is shown")
+    notebook.page.mouse.click(*third_row)
+    rows.press("ArrowDown")
+    notebook.until("seen == ['C', 'D']")
+
+
+def test_the_zoomed_overview_keeps_its_extent_behind_export(notebook):
+    output = open_explorer(notebook, GEESE)
+    press(output, "Overview")
+    expect(output.locator(".ts-overview .ts-map-track canvas")).to_have_attribute(
+        "data-sites", re.compile("[1-9]")
+    )
+    output.locator(".ts-overview .leaflet-control-zoom-in").click()
+    notebook.until(extent := "explorer.panels.get('Overview').extent")
+    zoomed = notebook.value(extent)
+    press(output, "Export")
+    expect(output.get_by_role("button", name="Figure as PNG")).to_be_visible()
+    notebook.page.wait_for_timeout(500)
+    assert notebook.value(extent) == zoomed
+
+
+def test_colouring_by_class_stays_chosen_and_can_be_chosen_again(notebook):
+    output = open_explorer(notebook, f"{FISHER}, tab='dbbmm'")
+    menu = output.get_by_role("combobox", name="Colour", exact=True)
+    for _ in range(2):
+        menu.select_option("class")
+        expect(output.locator(".ts-map .ts-legend")).to_contain_text("low variance")
+        expect(menu).to_have_value("class")
+        press(output, "Undo")
+        expect(menu).to_have_value("variance")
+
+
+@pytest.mark.parametrize("panel", ["Segments", "State graph"])
+def test_the_reason_for_no_result_is_whole_beside_a_panel(notebook, panel):
+    output = open_explorer(notebook, f"{GOOSE}, {RULES}")
+    press(output, panel)
+    notebook.run(
+        "explorer.graph = ts.StateGraph({'stopover': Disk(9) & MinDuration('48h'),"
+        " 'flight': AngularRange('heading', 0.01) & AtLeast('speed', 20)})"
+    )
+    notebook.until("explorer.link.problem")
+    reason = output.locator(".ts-reason .ts-problem")
+    expect(reason).to_have_text(notebook.value("explorer.link.problem"))
+    expect(reason).to_be_in_viewport(ratio=0.99)
+    assert reason.evaluate("text => text.scrollHeight <= text.clientHeight")
+    notebook.screenshot(f"explorer-reason-{panel.lower().replace(' ', '-')}")
+
+
+def test_the_state_graph_has_room_on_a_laptop(notebook):
+    output = open_explorer(notebook, FISHER)
+    press(output, "State graph")
+    board = output.locator(".ts-graph-board")
+    expect(board).to_be_in_viewport(ratio=0.99)
+    assert board.bounding_box()["width"] > 340
+
+
+def test_export_says_why_there_are_no_sites_for_as_long_as_there_are_none(notebook):
+    rules = (
+        "ts.StateGraph({'stop': Disk(1) & MinDuration('48h'), 'move': AngularRange('heading', 2)})"
+    )
+    output = open_explorer(notebook, f"{GEESE}, {rules}")
+    press(output, "Export")
+    expect(output.get_by_role("button", name="Sites as CSV")).to_be_disabled()
+    expect(output.locator(".ts-export-row").filter(has_text="no sites")).to_be_visible()
+
+    notebook.run("explorer.panels.get('Export').everyone = True")
+    press(output, "Sites as CSV")
+    reason = output.get_by_role("alert").filter(has_text="no sites")
+    expect(reason).to_be_in_viewport(ratio=0.99)
+    type_value(output, "stop: radius", "30 km")
+    expect(reason).to_be_hidden()
+
+
+def test_the_app_fills_its_window_and_each_tab_keeps_its_own_work(browser, tmp_path):
+    (file := tmp_path / "walk.csv").write_text(
+        "time,x,y\n" + "".join(f"{second},{second**2},0\n" for second in range(40))
+    )
+    with running_app(file) as (_, address):
+        tabs = [open_page(browser, 768, 1366) for _ in range(2)]
+        for (page, _), tab in zip(tabs, ["Brownian bridge", "Similarity"], strict=True):
+            page.goto(address)
+            press(page, tab)
+            expect(page.get_by_role("button", name=tab, exact=True, pressed=True)).to_be_visible()
+        page = tabs[0][0]
+        page.reload()
+        expect(page.get_by_role("button", name="Brownian bridge", pressed=True)).to_be_visible()
+        box = page.locator(".ts-explorer").bounding_box()
+        page.screenshot(path=SCREENSHOTS / "app-full-height.png")
+        assert 740 < box["y"] + box["height"] <= 768
+        assert page.evaluate(
+            "[...document.querySelectorAll('html, body, #rendered_cells')]"
+            ".every(each => each.scrollHeight <= innerHeight)"
+        )
+        for page, errors in tabs:
+            page.close()
+            assert errors == []
