@@ -133,7 +133,10 @@ function followPointer(context: ViewContext<State>, map: LeafletMap, layers: Lay
   });
   const cancel = ({ key }: KeyboardEvent) => key === "Escape" && save(model, { picking: false });
   document.addEventListener("keydown", cancel, { capture: true, signal });
-  watch(["picking"], () => container.classList.toggle("ts-picking", model.get("picking")));
+  watch(["picking"], () => {
+    container.classList.toggle("ts-picking", model.get("picking"));
+    tooltip.hide();
+  });
 }
 
 function attach(context: ViewContext<State>, map: LeafletMap): void {

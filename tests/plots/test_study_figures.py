@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from matplotlib.collections import LineCollection, PathCollection, PolyCollection
 from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 import trajseg_widgets as ts
@@ -144,3 +145,56 @@ def test_each_output_that_suits_is_written(study, name, tmp_path):
     else:
         with pytest.raises(ValueError, match="dBBMM"):
             output.write(study, path)
+
+
+def colours_of(ax):
+    return {tuple(colour) for colour in ax.collections[0].get_colors()}
+
+
+def test_each_animal_has_a_panel_of_displacement_on_one_scale():
+    figure = ts.plots.plot_displacement(study_of(Ann=journey([0, 2]), Bob=journey([5])))
+    ann, bob = figure.axes
+    assert [ax.get_title("left") for ax in figure.axes] == ["Ann", "Bob"]
+    assert ann.get_ylim() == bob.get_ylim()
+    assert ann.dataLim.y1 == pytest.approx(222.6, abs=0.1)
+    assert (len(colours_of(ann)), len(colours_of(bob))) == (2, 1)
+
+
+@pytest.mark.parametrize("plot", [ts.plots.plot_map, ts.plots.plot_latitude])
+def test_animals_can_be_told_apart(plot):
+    study = study_of(**{f"goose {k}": journey([0, 2], latitude=k) for k in range(12)})
+    ax = plot(study, "individual").axes[0]
+    assert legend_of(ax)[:12] == list(study)
+    assert len(colours_of(ax)) == 12
+
+
+def test_a_map_can_be_coloured_by_cluster():
+    tracks = {name: journey([0, 2]) for name in "abc"}
+    clusters = pd.Series({"c": 0, "b": 1, "a": 1}, name="cluster")
+    ax = ts.plots.plot_map(tracks, groups=clusters).axes[0]
+    assert legend_of(ax) == ["cluster 0", "cluster 1"]
+    assert len(colours_of(ax)) == 2
+    with pytest.raises(ValueError, match="no group for 'a'"):
+        ts.plots.plot_map(tracks, groups=clusters[:2])
+
+
+def test_contours_and_circles_lie_above_the_tracks():
+    result = ts.segment_dbbmm(ts.datasets.simulate_fisher(n_fixes=101).track)
+    ax = ts.plots.plot_map(result, home_range=ts.dbbmm.home_range(result, levels=0.95)).axes[0]
+    (contour,) = (line for line in ax.lines if line.get_path_effects())
+    assert contour.get_zorder() > max(each.get_zorder() for each in ax.collections)
+
+    rules = ts.criteria.Near((0, 0), 50_000) | ts.criteria.Away((0, 0), 50_000)
+    ax = ts.plots.plot_map(ts.segment(journey([0, 2]), rules)).axes[0]
+    (circle,) = (line for line in ax.lines if line.get_path_effects())
+    assert np.nanmax(circle.get_xdata()) == pytest.approx(50 / 111.32, rel=1e-3)
+
+
+@pytest.mark.parametrize("is_stacked", [False, True])
+def test_a_timeline_stays_inside_the_axes_that_it_is_given(is_stacked):
+    study = study_of(Ann=journey([0, 2]).take(np.r_[0:5, 15:53]), Bob=journey([1]))
+    ax = Figure().subplots(2)[1]
+    figure = ts.plots.plot_timeline(study if is_stacked else study["Ann"], ax=ax)
+    figure.draw_without_rendering()
+    legend, bands = ax.get_legend().get_window_extent(), [c.get_clip_box() for c in ax.collections]
+    assert max(band.y1 for band in bands) <= legend.y0 < legend.y1 <= ax.bbox.y1

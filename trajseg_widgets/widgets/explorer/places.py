@@ -22,6 +22,7 @@ from .session import Session
 
 # A new place's radius, as a share of the track's extent. It is only where the slider starts.
 FIRST_RADIUS = 0.02
+WHERE_TO_CLICK = "Now click on the map, or on a site in the Overview."
 
 
 class Places:
@@ -47,12 +48,16 @@ class Places:
 
     def controls(self) -> Iterator[Control]:
         places = [*dict.fromkeys(place for place, _ in circles_of(self._session.graph))]
-        yield row("buttons", *map(self._button, places or [None]))
+        if self._session.now.tab == "criteria":
+            buttons = [self._button(place, len(places) > 1) for place in places]
+            yield row("buttons", *(buttons or [self._button(None, False)]))
 
     def messages(self) -> Iterator[Control]:
-        """The trips of the individual on show, if the rules have a place."""
+        """What to click on, and the trips of the individual on show if the rules have a place."""
+        if self._map.picking:
+            yield note("help", WHERE_TO_CLICK)
         circles, track = circles_of(self._session.graph), self._session.track
-        if circles:
+        if circles and self._session.now.tab == "criteria":
             if self._described[0] != (subject := (track, circles[0])):
                 self._described = subject, _describe_trips(track, *circles[0])
             yield note("help", self._described[1])
@@ -62,15 +67,17 @@ class Places:
         if self._session.now.tab != "criteria":
             self._map.picking = False
 
-    def _button(self, place: Place | None) -> Control:
-        is_geographic = self._session.track.is_geographic
-        name = f"Move {format_place(place, is_geographic)}" if place else "Trips from a place"
+    def _button(self, place: Place | None, is_one_of_several: bool) -> Control:
+        name = "Trips from a place"
+        if place:
+            where = format_place(place, self._session.track.is_geographic)
+            name = f"Move {where if is_one_of_several else 'the place'}"
         if (site := self._chosen_site()) is not None:
             name = f"{name} to site {site}" if place else f"Trips from site {site}"
         return button(
             name,
             partial(self._press, place),
-            "Then click on the map, or on a site in the Overview",
+            "Choose the centre of a circle, such as a colony, that trips leave and return to",
             pressed=self._map.picking and place == self._moved,
         )
 

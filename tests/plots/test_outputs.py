@@ -1,0 +1,48 @@
+import pandas as pd
+import pytest
+
+import trajseg_widgets as ts
+from tests.analysis.journeys import journey, study_of
+from trajseg_widgets.criteria import AtLeast
+from trajseg_widgets.plots.outputs import OUTPUTS
+
+UNITS = {
+    "Trips": {"time_unit": "s", "length_unit": "m"},
+    "Round trips": {"time_unit": "s", "length_unit": "m"},
+    "Visits": {"speed_unit": "m/s", "time_unit": "s", "length_unit": "m"},
+    "Fixes": {"angle_unit": "rad", "speed_unit": "m/s", "time_unit": "s", "length_unit": "m"},
+}
+
+
+@pytest.mark.parametrize("name", UNITS)
+def test_a_table_ends_in_its_units(name, tmp_path):
+    OUTPUTS[name].write(study_of(Ann=journey([0, 2, 0])), tmp_path / "table.csv")
+    table = pd.read_csv(tmp_path / "table.csv")
+    assert table.iloc[0, -len(UNITS[name]) :].to_dict() == UNITS[name]
+
+
+@pytest.mark.parametrize("name", ["Sites", "Visits", "Trips", "Round trips"])
+def test_a_study_with_no_stop_state_gives_the_reason_and_no_file(name, tmp_path):
+    study = study_of(AtLeast("speed", 0), Ann=journey([0, 2]))
+    with pytest.raises(ValueError, match=f"no {name.lower()}, since no state is a stop"):
+        OUTPUTS[name].write(study, tmp_path / "table.csv")
+    assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["Trips", "Round trips"])
+def test_an_animal_that_stays_has_no_file_of_trips(name):
+    assert "since no individual" in OUTPUTS[name].obstacle(study_of(Ann=journey([0])))
+
+
+def test_a_recorded_column_is_not_lost_to_one_of_units(tmp_path):
+    study = study_of(Ann=journey([0]).with_attributes(speed_unit="knots"))
+    OUTPUTS["Fixes"].write(study, tmp_path / "fixes.csv")
+    assert set(pd.read_csv(tmp_path / "fixes.csv")["recorded_speed_unit"]) == {"knots"}
+
+
+def test_home_ranges_have_the_unit_of_their_area(tmp_path):
+    import geopandas
+
+    study = study_of(ts.segment_dbbmm, Ann=ts.datasets.simulate_fisher(n_fixes=101).track)
+    OUTPUTS["Home ranges"].write(study, tmp_path / "ranges.geojson")
+    assert set(geopandas.read_file(tmp_path / "ranges.geojson")["area_unit"]) == {"m²"}
