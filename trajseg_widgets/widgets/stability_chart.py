@@ -260,14 +260,14 @@ def _shade_ranges(mark: bqplot.Lines, ranges: Floats) -> None:
 
 def _update(mark: Any, x: ArrayLike = (), y: ArrayLike = (), **traits: Any) -> None:
     """Change a mark in one message, or in none if it stays the same. By default it is emptied."""
-    with mark.hold_sync():
-        for name, values in {"x": x, "y": y}.items():
-            # bqplot would cut int64 to 32 bits, and takes an array with a NaN for a new one.
-            floats = np.asarray(values, np.float64)
-            if not np.array_equal(floats, getattr(mark, name), equal_nan=True):
-                setattr(mark, name, floats)
-        for name, value in traits.items():
-            setattr(mark, name, value)
+    # bqplot would cut int64 to 32 bits, and takes any array with a NaN for a new one.
+    x, y = np.asarray(x, np.float64), np.asarray(y, np.float64)
+    if (x.tobytes(), y.tobytes()) != (mark.x.tobytes(), mark.y.tobytes()):
+        traits |= {"x": x, "y": y}
+    if traits:
+        with mark.hold_sync():
+            for name, value in traits.items():
+                setattr(mark, name, value)
 
 
 def _tick_label(value: float) -> str:

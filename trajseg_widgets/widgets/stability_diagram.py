@@ -98,14 +98,14 @@ class StabilityDiagram(Linked, ipywidgets.VBox):
         self._is_filling = False
         self._filler = self.worker(self._report)
         self._solver, self._judge, self._mover = self.worker(), self.worker(), self.worker()
+        if solve is not None:
+            self.observe(lambda change: self._solve(solve, change.new), "value")
         self.observe(lambda _: self._mover.cancel(), "value")
         self.observe(lambda _: self._draw(), ["curve", "unit", "show_lines"])
         self.observe(lambda _: self._start_judging(), ["curve", "value"])
         self._drawing.on_rescale(self._describe_axes)
         self.on_msg(lambda *_: self.go_to_most_stable())
-        self.follow(self._mark_value, "segmentation", "problem")
-        if solve is not None:
-            self.observe(lambda change: self._solve(solve, change.new), "value")
+        self.follow(self._mark_count, "segmentation", "problem")
         self.set_options(curve=curve, unit=unit or self.unit, value=value, show_lines=show_lines)
 
     @property
@@ -329,6 +329,10 @@ class StabilityDiagram(Linked, ipywidgets.VBox):
         self._axis = axis_payload(low, high, x.label, isinstance(x.scale, bqplot.LogScale))
         ends = f"from {self.unit.format(low)} to {self.unit.format(high)}"
         self._description = f"{y.label}, by {x.label} {ends}"
+
+    def _mark_count(self) -> None:
+        if self.value is None:
+            self._mark_value()
 
     def _mark_value(self) -> None:
         result = None if self.link.problem else self.link.segmentation
