@@ -1,6 +1,7 @@
 """What Shift-Tab shows: each public name has its parameters, its result and an example."""
 
 import doctest
+import enum
 import inspect
 import re
 
@@ -37,6 +38,7 @@ def public_methods(classes):
         for method in vars(cls)
         if not method.startswith("_") and inspect.isroutine(value := getattr(cls, method))
         if is_ours(value) and not inspect.ismethoddescriptor(value)
+        if not any(method in vars(base) for base in cls.__mro__[1:])  # The base documents it.
     }
 
 
@@ -47,11 +49,20 @@ WITH_EXAMPLES = {
 }
 
 
+def signature(value):
+    """An enum or a plain exception has only the parameters that Python gives it."""
+    if isinstance(value, enum.EnumType) or (
+        inspect.ismethoddescriptor(value.__init__) and inspect.isclass(value)
+    ):
+        return inspect.Signature()
+    return inspect.signature(value)
+
+
 def unexplained_parameters(value):
     """The parameters with no entry in the docstring. One entry may name several, with commas."""
     entries = re.findall(r"^\s+([*\w, ]+):\s", inspect.getdoc(value) or "", re.M)
     explained = set(re.findall(r"\w+", " ".join(entries)))
-    parameters = inspect.signature(value).parameters
+    parameters = signature(value).parameters
     return [name for name in parameters if name not in {"self", *explained} and name[0] != "_"]
 
 
@@ -59,7 +70,7 @@ def unexplained_parameters(value):
 def test_a_name_gives_its_parameters_its_result_and_an_example(name):
     value = NAMES[name]
     assert unexplained_parameters(value) == []
-    assert not re.search(r"numpy\._|\*\*traits", str(inspect.signature(value)))
+    assert not re.search(r"numpy\._|\*\*traits", str(signature(value)))
     if inspect.isfunction(value) and inspect.signature(value).return_annotation is not None:
         assert re.search("^(Returns|Yields):", inspect.getdoc(value), re.M)
     assert name in WITH_EXAMPLES

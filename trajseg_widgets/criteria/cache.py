@@ -24,7 +24,19 @@ ENTRY_BYTES = 1_000
 
 
 class MatrixCache:
-    """Keeps the most recently used matrices, up to `max_bytes`. Threads may share one."""
+    """Keeps start-stop matrices between solves, so that only a changed clause is computed again.
+
+    Threads may share one. When it is full, what was used longest ago is dropped.
+
+    Args:
+        max_bytes: The most memory to use. The default is 128 MB.
+
+    Example:
+        >>> track, cache = ts.datasets.simulate_goose().track, ts.criteria.MatrixCache()
+        >>> disk = ts.criteria.Disk(30_000)
+        >>> disk.matrix(track, cache) is disk.matrix(track, cache)
+        True
+    """
 
     def __init__(self, max_bytes: float = 128e6) -> None:
         self.max_bytes = check_non_negative("max_bytes", max_bytes)
@@ -34,13 +46,23 @@ class MatrixCache:
 
     @classmethod
     def of(cls, given: "MatrixCache | None") -> "MatrixCache":
-        """The cache that a caller gave, or a new one."""
+        """The cache that a caller gave, or a new one.
+
+        Args:
+            given: A cache, or None.
+        """
         if not isinstance(given, MatrixCache | None):
             raise TypeError(f"cache must be a MatrixCache or None, not {given!r}.")
         return cls() if given is None else given
 
     def get(self, track: Trajectory, key: Hashable, compute: Callable[[], Value]) -> Value:
-        """The value kept for `track` under `key`, computed first if there is none."""
+        """The value that is kept for a track under a key. If there is none, it is computed first.
+
+        Args:
+            track: The trajectory.
+            key: What the value is, such as a criterion.
+            compute: A function that gives the value, which must have `nbytes`.
+        """
         entry = (weakref.ref(track), key)
         with self._lock:
             if entry in self._entries:
@@ -57,14 +79,19 @@ class MatrixCache:
         return value
 
     def discard(self, track: Trajectory, keys: Iterable[Hashable]) -> None:
-        """Forget what is kept for `track` under any of `keys`."""
+        """Forget some of what is kept for a track.
+
+        Args:
+            track: The trajectory.
+            keys: The keys of the values to forget.
+        """
         with self._lock:
             for key in keys:
                 if (value := self._entries.pop((weakref.ref(track), key), None)) is not None:
                     self.nbytes -= value.nbytes + ENTRY_BYTES
 
     def copy(self) -> "MatrixCache":
-        """A cache with the same matrices, for passing work whose own aren't worth keeping."""
+        """A cache that starts with the same matrices. What is added to it leaves this one alone."""
         other = MatrixCache(self.max_bytes)
         with self._lock:
             other._entries, other.nbytes = self._entries.copy(), self.nbytes

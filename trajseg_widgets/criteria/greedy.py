@@ -26,11 +26,28 @@ def segment_greedy(
     max_gap: Duration | None = None,
     cache: MatrixCache | None = None,
 ) -> CriteriaSegmentation:
-    """Make each segment in turn as long as any state allowed there can.
+    """Segment a track by making each segment in turn as long as the rules allow.
 
-    For decreasing criteria that is optimal (Theorem 2), and k segments cost O(k log n) tests once
-    the `cache` holds the tables of §2.7. For others it may use more segments than `segment`, or
-    raise `NoSegmentation` although one exists (Theorem 4).
+    For decreasing criteria that is optimal (Theorem 2), and k segments cost O(k log n) tests
+    (§2.7). For other criteria it may use more segments than `segment`, or find none (Theorem 4).
+
+    Args:
+        track: The trajectory.
+        rules: A criterion that every segment must meet, or a `StateGraph`.
+        max_gap: A longer step is a gap, and each side of it is solved alone. Give a text such
+            as "6h", or a number in the track's unit of time. The default is the track's own.
+        cache: A `MatrixCache`. Calls that share one compute each clause only once.
+
+    Returns:
+        A `CriteriaSegmentation`.
+
+    Raises:
+        NoSegmentation: If no valid segment leaves the end of the previous one.
+
+    Example:
+        >>> track = ts.Trajectory.from_xy(range(6), [0] * 6, range(6))
+        >>> ts.segment_greedy(track, ts.criteria.MaxLength(2)).breakpoints.tolist()
+        [0, 2, 4, 5]
     """
     cache = MatrixCache.of(cache)
     track, graph = checked_track(track, max_gap), StateGraph.of(rules)

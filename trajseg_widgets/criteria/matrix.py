@@ -26,23 +26,43 @@ class Blocks(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class StartStopMatrix:
-    """Which segments (start, stop) are valid, with each stop's row run-length encoded.
+    """Which segments (start, stop) of a track are valid. `criterion.matrix(track)` makes one.
 
-    `&`, `|` and `~` take O(n + λ) time (Lemmas 7 to 9), and `matrix[start, stop]` O(log n).
+    Each stop has a row, which is stored as blocks: runs of valid starts (§2.3). `&`, `|` and `~`
+    take O(n + λ) time for λ blocks (Lemmas 7 to 9), and `matrix[start, stop]` takes O(log n).
+
+    Args:
+        blocks: The rows' blocks. `from_dense`, `from_ranges` and `from_blocks` make them for you.
+
+    Example:
+        >>> track = ts.Trajectory.from_xy([0, 1, 2, 12, 22], [0] * 5, range(5))
+        >>> matrix = ts.criteria.Disk(6).matrix(track)
+        >>> matrix[0, 3], matrix[0, 4], matrix.row(3)
+        (True, False, [(0, 2)])
     """
 
     blocks: Blocks
 
     @classmethod
     def from_ranges(cls, first: Ints, last: Ints) -> "StartStopMatrix":
-        """The matrix whose row j holds those of the starts `first[j]` to `last[j]` before j."""
+        """The matrix whose row j holds those of the starts `first[j]` to `last[j]` before j.
+
+        Args:
+            first, last: The first and last valid start of each row.
+        """
         blocks = _allocate(len(first), len(first))
         _fill_ranges(first, last, blocks)
         return _trimmed(blocks)
 
     @classmethod
     def from_blocks(cls, fixes: int, stops: Ints, first: Ints, last: Ints) -> "StartStopMatrix":
-        """The matrix with these blocks, in any order. They may be empty or touch, not overlap."""
+        """The matrix with these blocks, in any order. They may be empty or touch, not overlap.
+
+        Args:
+            fixes: The number of fixes.
+            stops: The row of each block.
+            first, last: The first and last start of each block.
+        """
         filled = np.flatnonzero(first <= last)
         order = filled[np.argsort((stops * np.int64(fixes) + first)[filled], kind="stable")]
         stops, first, last = stops[order], first[order], last[order]
@@ -56,7 +76,11 @@ class StartStopMatrix:
 
     @classmethod
     def from_dense(cls, valid: ArrayLike) -> "StartStopMatrix":
-        """Compress a square array `valid[start, stop]`, of which only start < stop is read."""
+        """Compress a square array `valid[start, stop]`, of which only start < stop is read.
+
+        Args:
+            valid: A square array of truth values.
+        """
         rows = np.triu(np.asarray(valid, dtype=bool), 1).T
         stops, edges = np.nonzero(np.diff(rows, prepend=False, append=False))
         return cls.from_blocks(len(rows), stops[::2], edges[::2], edges[1::2] - 1)
@@ -86,14 +110,22 @@ class StartStopMatrix:
         return np.repeat(np.arange(len(self)), np.diff(self.blocks.offsets))
 
     def row(self, stop: int) -> list[tuple[int, int]]:
-        """The first and last start of each block of valid segments that end at `stop`."""
+        """The first and last start of each block of valid segments that end at `stop`.
+
+        Args:
+            stop: The fix at which the segments end.
+        """
         offsets, first, last = self.blocks
         stop = range(len(self))[stop]
         span = slice(offsets[stop], offsets[stop + 1])
         return list(zip(first[span].tolist(), last[span].tolist(), strict=True))
 
     def rows(self, stops: Ints) -> Blocks:
-        """The blocks of the chosen rows alone, in the order given."""
+        """The blocks of the chosen rows alone, in the order given.
+
+        Args:
+            stops: The rows' fixes.
+        """
         offsets, first, last = self.blocks
         sizes = offsets[stops + 1] - offsets[stops]
         ends = np.cumsum(sizes)
@@ -101,7 +133,11 @@ class StartStopMatrix:
         return Blocks(np.append(0, ends).astype(np.int32), first[chosen], last[chosen])
 
     def valid_stops(self, start: int) -> Ints:
-        """The stops of the valid segments that begin at `start`, in O(λ)."""
+        """The stops of the valid segments that begin at `start`, in O(λ).
+
+        Args:
+            start: The fix at which the segments begin.
+        """
         offsets, first, last = self.blocks
         return np.searchsorted(offsets, np.flatnonzero((first <= start) & (start <= last)) + 1) - 1
 
@@ -112,7 +148,11 @@ class StartStopMatrix:
         return stops
 
     def holds(self, starts: ArrayLike, stops: ArrayLike) -> Bools:
-        """Whether each segment is valid. The arguments broadcast as numpy's do."""
+        """Whether each segment is valid. The arguments broadcast as numpy's do.
+
+        Args:
+            starts, stops: The first and last fix of each segment.
+        """
         pairs = np.array(np.broadcast_arrays(starts, stops), dtype=np.int64, order="C")
         if pairs.size and not 0 <= pairs.min() <= pairs.max() < len(self):
             raise IndexError(f"Starts and stops must be fixes from 0 to {len(self) - 1}.")

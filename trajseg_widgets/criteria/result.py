@@ -24,7 +24,21 @@ from .states import StateGraph
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class CriteriaSegmentation(Segmentation):
-    """What `solver` made of `track`, `graph` and `max_gap`. `cache` has its clauses' matrices."""
+    """What `segment` and `segment_greedy` return: a `Segmentation` that knows its rules.
+
+    Args:
+        track, breakpoints, state_names, state_codes, longest_states: As for `Segmentation`.
+        graph: The rules, as a `StateGraph`. A bare criterion is the one state "segment".
+        max_gap: The `max_gap` that the solver was given.
+        cache: The matrices of the rules' clauses.
+        solver: `segment` or `segment_greedy`.
+
+    Example:
+        >>> track = ts.Trajectory.from_xy([0, 5, 2, 900, 4, 1], [0] * 6, range(6))
+        >>> result = ts.segment(track, ts.criteria.Disk(10, outliers=1))
+        >>> result.outlier_fixes.tolist(), result.circles.radius.tolist()
+        ([3], [2.5])
+    """
 
     graph: StateGraph
     max_gap: Duration | None
@@ -42,7 +56,12 @@ class CriteriaSegmentation(Segmentation):
         cache: MatrixCache,
         solver: Callable[..., Segmentation],
     ) -> Self:
-        """The result with the names and preferences of the graph's states."""
+        """The result with the names and preferences of the graph's states.
+
+        Args:
+            track, graph, breakpoints, max_gap, cache, solver: As for the class.
+            codes: Each segment's state, as an index into the graph's states.
+        """
         longest = (name for name, state in graph.states.items() if state.prefer == "longest")
         return cls(
             track=track,
@@ -81,10 +100,17 @@ class CriteriaSegmentation(Segmentation):
         return enclosing_circles(self.track, self.breakpoints, disks)
 
     def breakpoint_intervals(self, spread: float = 0.2) -> pd.DataFrame:
-        """How early and how late each breakpoint falls under nearby rules. A row a breakpoint.
+        """How early and how late each breakpoint falls when the rules' numbers change a little.
 
-        Each number in the rules is changed in turn, by up to the share `spread` either way, at four
-        solves a number. This shows how much a date rests on them; it is no confidence interval.
+        Each number is changed in turn, which takes four solves for each. The result shows how much
+        a date rests on those numbers. It is no confidence interval.
+
+        Args:
+            spread: The greatest change either way, as a share of the number. The default is 0.2.
+
+        Returns:
+            A row for each breakpoint, with its `fix`, the `earliest_fix` and `latest_fix` to which
+            it moved, and their times `earliest` and `latest`.
         """
         if check_positive("spread", spread) >= 1:
             raise ValueError(f"spread must be below 1 (0.2 is 20%), but is {spread}.")

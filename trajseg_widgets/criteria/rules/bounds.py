@@ -58,7 +58,29 @@ class Bound(TolerantCriterion):
 
 
 class AtLeast(Bound):
-    """Every value of `attribute` is at least `bound`, but for any outliers allowed."""
+    """Every value of an attribute is at least a bound, except for any outliers allowed.
+
+    Args:
+        attribute: A recorded column, or a derived attribute such as "speed".
+        bound: In the attribute's unit, such as metres a second.
+        ends: Which end fixes are judged: "first", "last", "both" or "neither". The default is
+            "first", so that a segment is judged on its own steps, and "neither" for turning angles.
+        outliers: How many of a segment's values may break the rule. The default is 0.
+        outlier_fraction: The share of them that may, such as 0.2. The default is 0. A segment
+            gets the larger of the two allowances.
+        tolerance: Lets that share be off by this share of itself, which is much faster on long
+            tracks (Theorem 15). The default, 0, is exact.
+        outliers_at: "anywhere", the default, or "inside" to keep them off the segment's ends.
+
+    Example:
+        >>> track = ts.Trajectory.from_xy([0, 1, 2, 12, 22], [0] * 5, range(5))
+        >>> valid = ts.criteria.AtLeast("speed", 5, outliers=1).matrix(track)
+        >>> valid[1, 4], valid[0, 4]
+        (True, False)
+    """
+
+    title = "Value at least"
+    slider_label = "min. {attribute}"
 
     def limit(self, rounding: Rounding) -> float:
         return self.bound - self._slack(rounding)
@@ -71,7 +93,29 @@ class AtLeast(Bound):
 
 
 class AtMost(Bound):
-    """Every value of `attribute` is at most `bound`, but for any outliers allowed."""
+    """Every value of an attribute is at most a bound, except for any outliers allowed.
+
+    Args:
+        attribute: A recorded column, or a derived attribute such as "speed".
+        bound: In the attribute's unit, such as metres a second.
+        ends: Which end fixes are judged: "first", "last", "both" or "neither". The default is
+            "first", so that a segment is judged on its own steps, and "neither" for turning angles.
+        outliers: How many of a segment's values may break the rule. The default is 0.
+        outlier_fraction: The share of them that may, such as 0.2. The default is 0. A segment
+            gets the larger of the two allowances.
+        tolerance: Lets that share be off by this share of itself, which is much faster on long
+            tracks (Theorem 15). The default, 0, is exact.
+        outliers_at: "anywhere", the default, or "inside" to keep them off the segment's ends.
+
+    Example:
+        >>> track = ts.Trajectory.from_xy([0, 1, 2, 12, 22], [0] * 5, range(5))
+        >>> valid = ts.criteria.AtMost("speed", 5).matrix(track)
+        >>> valid[0, 2], valid[0, 4]
+        (True, False)
+    """
+
+    title = "Value at most"
+    slider_label = "max. {attribute}"
 
     def limit(self, rounding: Rounding) -> float:
         return self.bound + self._slack(rounding)

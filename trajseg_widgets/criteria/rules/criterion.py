@@ -17,17 +17,26 @@ from ...trajectory.units import format_quantity
 from ..cache import MatrixCache
 from ..matrix import StartStopMatrix
 from ..windows.sweep import Sweep
-from .parameters import Kind, parameter_fields
+from .parameters import Kind, ParameterField, parameter_fields
 
 Path = tuple[int, ...]
 SegmentTest = Callable[[int, int], bool]
 
-# Bounds are inclusive, and stay so after rounding: 1.3 - 1.0 is within a range of 0.3.
+# Bounds are loosened by this share, so that rounding can't break a tie. Otherwise 1.3 - 1.0 would
+# exceed a range of 0.3.
 SLACK = 1e-9
 
 
 class Monotonicity(StrEnum):
-    """Whether validity passes to subsegments (Definition 4) or supersegments (Definition 5)."""
+    """Whether a criterion that holds on a segment also holds on shorter or on longer ones.
+
+    A decreasing criterion holds on every part of a valid segment (Definition 4). An increasing one
+    holds on every segment that contains a valid one (Definition 5).
+
+    Example:
+        >>> ts.criteria.MinDuration("1h").monotonicity.value
+        'increasing'
+    """
 
     DECREASING = "decreasing"
     INCREASING = "increasing"
@@ -38,8 +47,21 @@ class Monotonicity(StrEnum):
 class Criterion(ABC):
     """A rule that a segment meets or fails. Criteria combine with `&`, `|` and `~`.
 
-    A new one is a frozen dataclass of `parameter` fields with `compute_matrix` and `describe`.
+    To write your own, subclass `WindowCriterion` or use `Predicate`. A compiled criterion is a
+    frozen dataclass of `parameter` fields with a `compute_matrix` method. Its class may set
+    `title`, which the editor's menu shows, and `slider_label`, the name of its main slider.
+
+    Example:
+        >>> from trajseg_widgets.criteria import Disk, MinDuration
+        >>> (Disk(500) & MinDuration("2h")).describe()
+        'fits in a disk of radius 500 m and lasts at least 2 h'
     """
+
+    title: ClassVar[str]
+    slider_label: ClassVar[str] = ""
+
+    def __init_subclass__(cls) -> None:
+        cls.title = vars(cls).get("title", cls.__name__)
 
     def __post_init__(self) -> None:
         for field in parameter_fields(self):
@@ -53,10 +75,23 @@ class Criterion(ABC):
 
     @abstractmethod
     def compute_matrix(self, track: Trajectory, cache: MatrixCache) -> StartStopMatrix:
-        """Build the matrix. Callers use `matrix`, which looks in the cache first."""
+        """Build the matrix. Callers use `matrix`, which looks in the cache first.
+
+        Args:
+            track: The trajectory.
+            cache: A `MatrixCache`, which keeps work for later calls.
+        """
 
     def matrix(self, track: Trajectory, cache: MatrixCache | None = None) -> StartStopMatrix:
-        """The compressed start-stop matrix on `track` (§2.3). Its segments may span gaps."""
+        """Which segments of a track meet this criterion, whether or not they cross a gap (§2.3).
+
+        Args:
+            track: The trajectory.
+            cache: A `MatrixCache`, which keeps work for later calls. By default nothing is kept.
+
+        Returns:
+            A `StartStopMatrix`, in which `matrix[start, stop]` is true for a valid segment.
+        """
         known = MatrixCache.of(cache)
         return known.get(track, self, lambda: self.compute_matrix(track, known))
 
@@ -65,30 +100,70 @@ class Criterion(ABC):
 
         Its items are the judged values of an attribute, or else the fixes. An increasing clause
         sweeps for its negation (Lemma 11).
+
+        Args:
+            track: The trajectory.
+            cache: A `MatrixCache`, which keeps work for later calls.
         """
         return None
 
     def segment_test(self, track: Trajectory, cache: MatrixCache) -> SegmentTest:
-        """A test of (start, stop), from tables that outlast a change of parameter (§2.7)."""
+        """A function that tells whether the segment (start, stop) is valid.
+
+        Where it can, it uses tables that stay useful when a parameter changes (§2.7).
+
+        Args:
+            track: The trajectory.
+            cache: A `MatrixCache`, which keeps work for later calls.
+        """
         matrix = self.matrix(track, cache)
         return lambda start, stop: matrix[start, stop]
 
     def find_outliers(
         self, track: Trajectory, starts: Ints, stops: Ints, cache: MatrixCache
     ) -> tuple[Ints, Ints]:
-        """The fixes that valid segments must set aside, and the position of each one's segment."""
+        """The outliers of some valid segments.
+
+        Args:
+            track: The trajectory.
+            starts, stops: The first and last fix of each segment.
+            cache: A `MatrixCache`, which keeps work for later calls.
+
+        Returns:
+            The fixes that must be set aside, and for each the index of its segment in `starts`.
+        """
         return np.empty(0, np.int64), np.empty(0, np.int64)
 
     def describe(self, track: Trajectory | None = None) -> str:
-        """Plain words that complete "the segment ...", in the units of `track` if given."""
+        """Plain words that complete "the segment ...".
+
+        Args:
+            track: The trajectory whose units to use. The default is metres and seconds.
+        """
         return f"meets {self!r}"
 
     def quantity(self, name: str, track: Trajectory | None) -> str:
-        """A parameter's value with its unit, such as "30 km"."""
+        """A parameter's value with its unit, such as "30 km".
+
+        Args:
+            name: The parameter's name.
+            track: The trajectory whose units to use, or None for metres and seconds.
+        """
         (field,) = (field for field in parameter_fields(self) if field.name == name)
         value = getattr(self, name)
         number = parse_duration(value) if field.kind is Kind.DURATION else value
         return format_quantity(number, field.unit(track, getattr(self, "attribute", "")))
+
+    def label(self, field: ParameterField) -> str:
+        """A short name for a parameter's slider, such as "radius" or "min. duration".
+
+        Args:
+            field: One of this criterion's parameters.
+        """
+        attribute = getattr(self, "attribute", "")
+        if self.slider_label and field.required:
+            return self.slider_label.format(attribute=attribute).replace("_", " ")
+        return f"{attribute} {field.name}".strip().replace("_", " ")
 
     @property
     def children(self) -> tuple["Criterion", ...]:
@@ -96,7 +171,10 @@ class Criterion(ABC):
         return ()
 
     def walk(self) -> Iterator[tuple[Path, "Criterion"]]:
-        """This criterion and all below it, each with its positions among `children` from here."""
+        """Yield this criterion and all those inside it, each after its path.
+
+        A path is a tuple of indices into `children`, one for each level.
+        """
         yield (), self
         for position, child in enumerate(self.children):
             yield from (((position, *path), found) for path, found in child.walk())
@@ -106,7 +184,12 @@ class Criterion(ABC):
         return [found for _, found in self.walk() if not found.children]
 
     def replace_at(self, path: Path, **changes: Any) -> "Criterion":
-        """A copy in which the clause at `path` has other parameter values."""
+        """A copy in which one clause has other parameter values.
+
+        Args:
+            path: The clause's path, as `walk` gives it. `()` is this criterion itself.
+            **changes: The new values, by name.
+        """
         if not path:
             return replace(self, **changes)
         children = list(self.children)
@@ -116,7 +199,13 @@ class Criterion(ABC):
     def failing(
         self, track: Trajectory, start: int, stop: int, cache: MatrixCache | None = None
     ) -> list["Criterion"]:
-        """The clauses to blame if the segment is invalid, and none if it is valid."""
+        """The clauses to blame if the segment is invalid, and none if it is valid.
+
+        Args:
+            track: The trajectory.
+            start, stop: The segment's first and last fix.
+            cache: A `MatrixCache`, which keeps work for later calls.
+        """
         cache = MatrixCache.of(cache)
         if self.matrix(track, cache)[start, stop]:
             return []
@@ -218,20 +307,46 @@ def _bracket(part: Criterion, text: str) -> str:
 
 
 class And(Junction):
-    """All of `parts` hold: the intersection of their matrices (Lemma 7)."""
+    """All of the parts hold. `a & b` makes one. Its matrix is the intersection of theirs (Lemma 7).
+
+    Args:
+        *parts: One or more criteria.
+
+    Example:
+        >>> from trajseg_widgets.criteria import And, Disk, MinPoints
+        >>> And(Disk(50), MinPoints(3))
+        Disk(50) & MinPoints(3)
+    """
 
     symbol, word, combine, quantifier = "&", "and", operator.and_, all
 
 
 class Or(Junction):
-    """At least one of `parts` holds: the union of their matrices (Lemma 8)."""
+    """At least one part holds. `a | b` makes one. Its matrix is the union of theirs (Lemma 8).
+
+    Args:
+        *parts: One or more criteria.
+
+    Example:
+        >>> from trajseg_widgets.criteria import Disk, MaxPoints, Or
+        >>> Or(Disk(50), MaxPoints(2))
+        Disk(50) | MaxPoints(2)
+    """
 
     symbol, word, combine, quantifier = "|", "or", operator.or_, any
 
 
 @dataclass(frozen=True, repr=False)
 class Not(Criterion):
-    """`part` fails: the complement of its matrix (Lemma 9)."""
+    """A criterion fails. `~a` makes one. Its matrix is the complement of that one's (Lemma 9).
+
+    Args:
+        part: The criterion that the segment must fail.
+
+    Example:
+        >>> (~ts.criteria.Disk(50)).describe()
+        'not (fits in a disk of radius 50 m)'
+    """
 
     part: Criterion
 

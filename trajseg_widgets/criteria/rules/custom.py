@@ -55,13 +55,27 @@ def _sweep_uncompiled(window: _SortedWindow, longest: Ints) -> None:
 
 
 class WindowCriterion(AttributeCriterion):
-    """A monotone rule on an attribute's sorted values: subclass it and write `accepts`.
+    """Your own monotone rule on an attribute's sorted values: subclass this and write `accepts`.
 
     It runs in the same sweep as the built-in criteria (§2.4), uncompiled, with about 2n calls.
     The rule must be decreasing, unless the class sets `monotonicity = Monotonicity.INCREASING`.
+
+    Args:
+        attribute: A recorded column, or a derived attribute such as "speed".
+        ends: Which end fixes are judged: "first", "last", "both" or "neither". The default is
+            "first", so that a segment is judged on its own steps, and "neither" for turning angles.
+
+    Example:
+        >>> class WithinDouble(ts.criteria.WindowCriterion):
+        ...     def accepts(self, values):
+        ...         return values[-1] <= 2 * values[0]
+        >>> track = ts.Trajectory.from_xy([0, 1, 2, 12, 22], [0] * 5, range(5))
+        >>> ts.segment(track, WithinDouble("speed")).breakpoints.tolist()
+        [0, 2, 4]
     """
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
         # Values set in __init__ would take no part in equality, so the cache would mix rules up.
         if "__init__" in vars(cls):
             raise TypeError(
@@ -70,7 +84,11 @@ class WindowCriterion(AttributeCriterion):
 
     @abstractmethod
     def accepts(self, values: SortedList) -> bool:
-        """Whether a segment with these values, at least one, is valid."""
+        """Whether a segment with these values is valid.
+
+        Args:
+            values: A `SortedList` of at least one number.
+        """
 
     @property
     def monotonicity(self) -> Monotonicity:
@@ -92,9 +110,18 @@ class WindowCriterion(AttributeCriterion):
 
 @dataclass(frozen=True, repr=False)
 class Predicate(Criterion):
-    """Any rule at all: `function(track, start, stop)` tells whether that segment is valid.
+    """Any rule at all, as a function.
 
-    Every pair is tried (the Θ(n²) method of §2.5), so tracks past 3,000 fixes are refused.
+    Every pair of fixes is tried (the Θ(n²) method of §2.5), so tracks past 3,000 fixes are refused.
+
+    Args:
+        function: `function(track, start, stop)` tells whether that segment is valid.
+
+    Example:
+        >>> track = ts.Trajectory.from_xy([0, 1, 2, 12, 22], [0] * 5, range(5))
+        >>> two_steps = ts.criteria.Predicate(lambda track, start, stop: stop - start == 2)
+        >>> ts.segment(track, two_steps).breakpoints.tolist()
+        [0, 2, 4]
     """
 
     function: Callable[[Trajectory, int, int], bool]

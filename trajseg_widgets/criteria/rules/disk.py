@@ -28,16 +28,36 @@ MAX_OUTLIERS = 5
 
 @dataclass(frozen=True, repr=False)
 class Disk(Criterion):
-    """The fixes, both ends included, fit in a disk of `radius` on the ground (§2.4.4).
+    """The segment's fixes, both ends included, fit in some disk on the ground (§2.4.4).
 
-    The smallest enclosing circle is exact, also with up to five `outliers` left out. With
-    `directions=k` only the extreme fixes in k directions are enclosed, in O(kn); segments then pass
-    up to a true radius of `radius / cos(π / 2k)`.
+    Args:
+        radius: In metres, or a planar track's own unit.
+        directions: None, the default, finds the exact smallest circle. A number k from 2 to 32
+            encloses only the extreme fixes in k directions, as the thesis does. That takes O(kn)
+            on any track, and accepts a true radius of up to `radius / cos(π / 2k)`.
+        outliers: How many fixes may lie outside the disk, up to 5. The default is 0.
+        outliers_at: "anywhere", the default, or "inside" to keep them off the segment's ends.
+
+    Example:
+        >>> track = ts.Trajectory.from_xy([0, 5, 900, 4, 1, 300, 305], [0] * 7, range(7))
+        >>> valid = ts.criteria.Disk(10, outliers=1).matrix(track)
+        >>> valid[0, 4], valid[0, 5]
+        (True, False)
     """
 
+    title = "Stays within a disk"
+
     radius: float = parameter(Kind.LENGTH)
-    directions: int | None = parameter(Kind.COUNT, None, minimum=2, maximum=32)
-    outliers: int = parameter(Kind.COUNT, 0, maximum=MAX_OUTLIERS)
+    directions: int | None = parameter(
+        Kind.COUNT,
+        None,
+        minimum=2,
+        maximum=32,
+        help="Enclose only the extreme fixes in so many directions; empty is exact",
+    )
+    outliers: int = parameter(
+        Kind.COUNT, 0, maximum=MAX_OUTLIERS, help="How many fixes may lie outside the disk"
+    )
     outliers_at: str = outliers_at_parameter()
 
     def __post_init__(self) -> None:
@@ -89,7 +109,12 @@ class Disk(Criterion):
         )
 
     def set_aside(self, track: Trajectory, starts: Ints, stops: Ints) -> Ints:
-        """For each valid segment, a row with the fewest fixes to leave out, filled up with -1."""
+        """The fewest fixes to leave out of each valid segment, as a row that is padded with -1.
+
+        Args:
+            track: The trajectory.
+            starts, stops: The first and last fix of each segment.
+        """
         if not self.outliers:
             return np.empty((len(starts), 0), np.int64)
         radius = self._ball_radius(track)

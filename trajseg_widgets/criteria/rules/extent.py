@@ -103,36 +103,108 @@ class _Points(Extent):
 
 
 class MinDuration(_Duration):
-    """The segment lasts at least `duration`: a number in the track's unit, or a text like "48h"."""
+    """The segment lasts at least a given time.
 
+    Args:
+        duration: A text such as "48h", or a number of seconds or of the track's own unit.
+
+    Example:
+        >>> track = ts.Trajectory.from_xy([0, 1, 2, 12, 22], [0] * 5, range(5))
+        >>> valid = ts.criteria.MinDuration(3).matrix(track)
+        >>> valid[0, 2], valid[0, 4]
+        (False, True)
+    """
+
+    title = "Lasts at least"
+    slider_label = "min. duration"
     is_minimum = True
 
 
 class MaxDuration(_Duration):
-    """The segment lasts at most `duration`."""
+    """The segment lasts at most a given time.
 
+    Args:
+        duration: A text such as "48h", or a number of seconds or of the track's own unit.
+
+    Example:
+        >>> track = ts.Trajectory.from_xy([0, 1, 2, 12, 22], [0] * 5, range(5))
+        >>> valid = ts.criteria.MaxDuration(3).matrix(track)
+        >>> valid[0, 2], valid[0, 4]
+        (True, False)
+    """
+
+    title = "Lasts at most"
+    slider_label = "max. duration"
     is_minimum = False
 
 
 class MinLength(_Length):
-    """The segment's steps add up to at least `length`."""
+    """The segment's steps add up to at least a given length.
 
+    Args:
+        length: In metres, or a planar track's own unit.
+
+    Example:
+        >>> track = ts.Trajectory.from_xy([0, 1, 2, 12, 22], [0] * 5, range(5))
+        >>> valid = ts.criteria.MinLength(10).matrix(track)
+        >>> valid[0, 2], valid[0, 4]
+        (False, True)
+    """
+
+    title = "Travels at least"
+    slider_label = "min. length"
     is_minimum = True
 
 
 class MaxLength(_Length):
-    """The segment's steps add up to at most `length`."""
+    """The segment's steps add up to at most a given length.
 
+    Args:
+        length: In metres, or a planar track's own unit.
+
+    Example:
+        >>> track = ts.Trajectory.from_xy([0, 1, 2, 12, 22], [0] * 5, range(5))
+        >>> valid = ts.criteria.MaxLength(10).matrix(track)
+        >>> valid[0, 2], valid[0, 4]
+        (True, False)
+    """
+
+    title = "Travels at most"
+    slider_label = "max. length"
     is_minimum = False
 
 
 class MinPoints(_Points):
-    """The segment has at least `count` fixes, both ends included."""
+    """The segment has at least a given number of fixes.
 
+    Args:
+        count: The number of fixes, both ends included.
+
+    Example:
+        >>> track = ts.Trajectory.from_xy([0, 1, 2, 12, 22], [0] * 5, range(5))
+        >>> valid = ts.criteria.MinPoints(4).matrix(track)
+        >>> valid[0, 2], valid[0, 4]
+        (False, True)
+    """
+
+    title = "Fixes at least"
+    slider_label = "min. fixes"
     is_minimum = True
 
 
 class MaxPoints(_Points):
-    """The segment has at most `count` fixes, both ends included."""
+    """The segment has at most a given number of fixes.
 
+    Args:
+        count: The number of fixes, both ends included.
+
+    Example:
+        >>> track = ts.Trajectory.from_xy([0, 1, 2, 12, 22], [0] * 5, range(5))
+        >>> valid = ts.criteria.MaxPoints(4).matrix(track)
+        >>> valid[0, 2], valid[0, 4]
+        (True, False)
+    """
+
+    title = "Fixes at most"
+    slider_label = "max. fixes"
     is_minimum = False

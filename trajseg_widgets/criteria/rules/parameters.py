@@ -16,7 +16,12 @@ from ...trajectory.place import check_place
 
 
 class Kind(StrEnum):
-    """The kinds of parameter. A `VALUE` is in the unit of its criterion's attribute."""
+    """The kinds of parameter. A `VALUE` is in the unit of its criterion's attribute.
+
+    Example:
+        >>> ts.criteria.Kind.LENGTH.value
+        'length'
+    """
 
     LENGTH = "length"
     DURATION = "duration"
@@ -38,7 +43,23 @@ def parameter(
     choices: tuple[Any, ...] = (),
     help: str = "",
 ) -> Any:
-    """A dataclass field that is checked as its `kind`. One with a default is keyword-only."""
+    """Declare a parameter of your own criterion, which gives it checks, a form and a slider.
+
+    Args:
+        kind: What it holds, such as `Kind.LENGTH`.
+        default: Its default. A parameter that has one is keyword-only.
+        minimum, maximum: The range of a number. By default, zero and upwards.
+        choices: The values that a `Kind.CHOICE` may take.
+        help: A sentence that the form shows beside it.
+
+    Returns:
+        A dataclass field.
+
+    Example:
+        >>> from trajseg_widgets.criteria import Kind, parameter
+        >>> parameter(Kind.LENGTH, 50, maximum=1_000).default
+        50
+    """
     metadata = {
         "kind": kind,
         "minimum": minimum,

@@ -50,13 +50,14 @@ class Near(PlaceCriterion):
         ['nest', 'trip', 'nest']
     """
 
+    title = "Stays near a place"
+
     def compute_matrix(self, track: Trajectory, cache: MatrixCache) -> StartStopMatrix:
-        """A segment may start anywhere after the latest fix outside the circle."""
+        # A segment may start anywhere after the latest fix outside the circle.
         first_starts = _latest(~self._is_inside(track, cache)) + 1
         return StartStopMatrix.from_ranges(first_starts, np.arange(len(track)))
 
     def describe(self, track: Trajectory | None = None) -> str:
-        """Such as "stays within 500 m of 16.0071°S 5.7264°W"."""
         return f"stays within {self._circle_in_words(track)}"
 
 
@@ -81,20 +82,23 @@ class Away(PlaceCriterion):
         [0, 1, 4, 5]
     """
 
-    ends: str = parameter(Kind.CHOICE, "neither", choices=("neither", "both"))
+    title = "Stays away from a place"
+
+    ends: str = parameter(
+        Kind.CHOICE, "neither", choices=("neither", "both"), help="Which end fixes must be away too"
+    )
 
     def compute_matrix(self, track: Trajectory, cache: MatrixCache) -> StartStopMatrix:
-        """A segment may start at the latest fix in the circle before its end, or after that."""
         is_inside, stops = self._is_inside(track, cache), np.arange(len(track))
         latest_inside = _latest(is_inside)
         if self.ends == "both":
             return StartStopMatrix.from_ranges(latest_inside + 1, stops)
+        # A segment may start at the latest fix in the circle before its end, or after that.
         first_starts = np.append(0, np.maximum(latest_inside[:-1], 0))
         stays_inside = np.append(False, is_inside[:-1] & is_inside[1:])
         return StartStopMatrix.from_ranges(np.where(stays_inside, stops, first_starts), stops)
 
     def describe(self, track: Trajectory | None = None) -> str:
-        """Such as "stays outside 500 m of 16.0071°S 5.7264°W"."""
         ends = ", both ends included" if self.ends == "both" else ""
         return f"stays outside {self._circle_in_words(track)}{ends}"
 

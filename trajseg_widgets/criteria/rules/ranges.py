@@ -23,10 +23,30 @@ from .screening import screen_lengths
 
 @dataclass(frozen=True, repr=False)
 class Range(TolerantCriterion):
-    """The values of `attribute` lie in some interval of `width`, but for any outliers allowed.
+    """The values of an attribute lie in some interval of a given width (§2.4.1).
 
-    A sweep costs O(n) without outliers, and O(n log n) with any number of them (§2.4.1).
+    A sweep costs O(n) without outliers, and O(n log n) with any number of them.
+
+    Args:
+        attribute: A recorded column, or a derived attribute such as "speed".
+        width: The greatest difference between two values, in the attribute's unit.
+        ends: Which end fixes are judged: "first", "last", "both" or "neither". The default is
+            "first", so that a segment is judged on its own steps, and "neither" for turning angles.
+        outliers: How many of a segment's values may break the rule. The default is 0.
+        outlier_fraction: The share of them that may, such as 0.2. The default is 0. A segment
+            gets the larger of the two allowances.
+        tolerance: Lets that share be off by this share of itself, which is much faster on long
+            tracks (Theorem 15). The default, 0, is exact.
+        outliers_at: "anywhere", the default, or "inside" to keep them off the segment's ends.
+
+    Example:
+        >>> track = ts.Trajectory.from_xy([0, 1, 2, 12, 22], [0] * 5, range(5))
+        >>> ts.segment(track, ts.criteria.Range("speed", 2)).breakpoints.tolist()
+        [0, 2, 4]
     """
+
+    title = "Value within a range"
+    slider_label = "{attribute} range"
 
     width: float = parameter(Kind.VALUE)
     period: ClassVar[float] = math.inf
@@ -80,14 +100,35 @@ class Range(TolerantCriterion):
 
 @dataclass(frozen=True, repr=False)
 class AngularRange(Range):
-    """The angles in `attribute` lie in some arc of `width` radians, but for any outliers allowed.
+    """The angles in an attribute lie in some arc of a given width (§2.4.3).
 
-    `recorded_in="degrees"` reads a recorded attribute as degrees. A sweep costs O(n) for an arc
-    below π without outliers, and O(n log n) otherwise (§2.4.3).
+    A sweep costs O(n) for an arc below π without outliers, and O(n log n) otherwise.
+
+    Args:
+        attribute: "heading", "turning_angle", or a recorded column of angles.
+        width: The arc, in radians, up to 2π.
+        recorded_in: The unit of a recorded column: "radians", the default, or "degrees".
+        ends: Which end fixes are judged: "first", "last", "both" or "neither". The default is
+            "first", so that a segment is judged on its own steps, and "neither" for turning angles.
+        outliers: How many of a segment's values may break the rule. The default is 0.
+        outlier_fraction: The share of them that may, such as 0.2. The default is 0. A segment
+            gets the larger of the two allowances.
+        tolerance: Lets that share be off by this share of itself, which is much faster on long
+            tracks (Theorem 15). The default, 0, is exact.
+        outliers_at: "anywhere", the default, or "inside" to keep them off the segment's ends.
+
+    Example:
+        >>> track = ts.Trajectory.from_xy([0, 1, 2, 2, 2], [0, 0, 0, 1, 2], range(5))
+        >>> ts.segment(track, ts.criteria.AngularRange("heading", 0.5)).breakpoints.tolist()
+        [0, 2, 4]
     """
 
+    title = "Angle within an arc"
+
     width: float = parameter(Kind.ANGLE, maximum=math.tau * (1 + SLACK))
-    recorded_in: str = parameter(Kind.CHOICE, "radians", choices=("radians", "degrees"))
+    recorded_in: str = parameter(
+        Kind.CHOICE, "radians", choices=("radians", "degrees"), help="The unit of a recorded angle"
+    )
     period: ClassVar[float] = math.tau
 
     def __post_init__(self) -> None:
