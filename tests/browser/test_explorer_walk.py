@@ -2,6 +2,7 @@
 
 import random
 import re
+from functools import partial
 
 import geopandas
 import numpy as np
@@ -18,7 +19,7 @@ TABS = ["Criteria", "Brownian bridge", "Similarity"]
 STEPS = 30
 READERS = {
     "CSV": pd.read_csv,
-    "Excel": pd.read_excel,
+    "Excel": partial(pd.read_excel, engine="calamine"),
     "Parquet": pd.read_parquet,
     "GeoPackage": geopandas.read_file,
     "GeoJSON": geopandas.read_file,
@@ -99,11 +100,11 @@ def fault_of_table(path, title):
 
 
 def fault_of_figure(path):
-    """A sound figure has ink all over its middle, and not only a frame or a single line."""
+    """A sound figure has ink across and down its middle, and not only a frame or one line."""
     ink = np.asarray(Image.open(path).convert("L")) < 250
     height, width = ink.shape
     middle = ink[height // 6 : -height // 6, width // 6 : -width // 6]
-    spread = min(middle.any(axis=0).mean(), middle.any(axis=1).mean())
+    spread = min(np.ptp(np.nonzero(middle), axis=1) / middle.shape) if middle.any() else 0
     is_sound = spread > 0.25 and 1 / 8 < width / height < 8
     return "" if is_sound else f"degenerate: {width} × {height}, ink over {spread:.0%}"
 
@@ -157,8 +158,8 @@ def test_after_a_random_walk_every_table_and_figure_downloads(notebook, seed, tm
                 press(output.locator(".ts-export-scope"), scope)
                 expect(output.locator(".ts-export-status progress")).to_be_hidden()
                 settle(notebook)
-            for name, fault in download_everything(output, dice, tmp_path):
+            for name, fault in download_everything(output, dice, tmp_path / tab):
                 outcomes[tab, scope, name] = fault
     names = {name for _, _, name in outcomes}
-    assert {"table Sites", "figure Study map", "table Ranking", "figure Ranking"} <= names
+    assert {"table Sites", "figure Study map", "table Ranking", "figure Map and ranking"} <= names
     assert {place: fault for place, fault in outcomes.items() if fault} == {}

@@ -159,9 +159,9 @@ class CriteriaControls:
         return menu("Rules", options, chosen)
 
     def _use_preset(self, name: str) -> None:
-        self._replace_rules(self._session.suggested(name), name)
+        self.replace_rules(self._session.suggested(name), name)
 
-    def _replace_rules(self, rules: StateGraph, preset: str | None = None) -> None:
+    def replace_rules(self, rules: StateGraph, preset: str | None = None) -> None:
         """The user's rules become the first of those set aside."""
         now, present = self._session.now, self._session.graph
         own = now.own_rules
@@ -204,7 +204,7 @@ class CriteriaControls:
             return settings.criteria, settings.marks, settings.label_column
 
         def take(fit: Any) -> str:
-            self._replace_rules(in_colours_of(self._session.graph, fit.rules))
+            self.replace_rules(in_colours_of(self._session.graph, fit.rules))
             return fit.describe()
 
         self._fitting.start(

@@ -25,6 +25,7 @@ from .form import Control, Form, note, row
 from .overview import OverviewFeed
 from .panels import Maker, Panels, set_visible
 from .pins import Pins
+from .places import Places
 from .session import Session
 from .solving import Solving
 from .toolbar import panels_on_offer, toolbar_controls
@@ -61,6 +62,7 @@ class Workbench(Linked, ipywidgets.Box):
         self.pins = Pins(session, link, self.worker(), self._redraw)
         self.criteria = CriteriaControls(session, self._solving.solvers, self._fitting)
         self.brownian = BrownianControls(session, self._solving.solvers, self._fitting, link)
+        self._places = Places(session, self.map, self.criteria.replace_rules)
         self.panels = Panels({**self._panel_makers(), **more_panels})
         self.toolbar = Form(link, session, "toolbar", self._toolbar_controls)
         self.controls = Form(link, session, "controls", self._method_controls)
@@ -113,6 +115,7 @@ class Workbench(Linked, ipywidgets.Box):
 
     def _make_overview(self) -> ipywidgets.DOMWidget:
         view = widgets.StudyOverview(**self._tiles)
+        self._places.watch(view)
         self._overview = OverviewFeed(view, self.session, self._solving.solvers, self.worker())
         return view
 
@@ -165,6 +168,7 @@ class Workbench(Linked, ipywidgets.Box):
                 self._fitting.drop_if_outdated()
                 self._solving.update(self.session.track, self.session.settings)
                 self.pins.update()
+                self._places.stop_picking_if_unseen()
                 self._arrange()
                 self._show_in_views()
                 self._redraw()
@@ -237,8 +241,9 @@ class Workbench(Linked, ipywidgets.Box):
         """Messages come last, so that no control moves when one of them appears or goes."""
         yield self._fitting.progress() or note("summary", self._solving.summary)
         yield from self._method.controls()
+        yield from self._places.controls()
         warnings = (note("warning", text) for text in self._solving.warnings)
-        yield row("messages", *self._method.messages(), *warnings)
+        yield row("messages", *self._places.messages(), *self._method.messages(), *warnings)
 
     def _reason_for_no_result(self) -> Iterator[Control]:
         """Beside a panel, the map is too small to hold the reason."""
