@@ -1,15 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test test-uncompiled check views book handouts benchmark
+.PHONY: lab test test-all test-uncompiled check views book handouts benchmark
 
 # The kernels compile while the browser opens.
 lab: .venv/lab.installed
 	$(BIN)/python binder/compile_kernels.py >/dev/null 2>&1 &
 	$(BIN)/jupyter lab --allow-root --notebook-dir=. notebooks/start_here.ipynb
 
+# The quick tests, which need no browser.
 test: .venv/test.installed
-	$(BIN)/pytest
+	$(BIN)/pytest -m "not slow" --numprocesses 2
+
+test-all: test
+	$(BIN)/pytest -m slow
 
 # The algorithms' tests as plain Python, and then compiled with every index checked.
 ALGORITHM_TESTS := tests/criteria tests/dbbmm tests/similarity

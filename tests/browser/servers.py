@@ -14,6 +14,8 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+PROGRAM = (sys.executable, "-P", "-c", "from trajseg_widgets.cli import main; main()")
+
 QUIET_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -73,6 +75,23 @@ def wait_for_port(port, process):
                 return
         time.sleep(0.1)
     raise RuntimeError(f"The server ended with status {process.returncode}.")
+
+
+@contextmanager
+def running_app(file, program=PROGRAM):
+    """The app and its address, started in the file's folder, which also gets its kernels' files."""
+    private = dict.fromkeys(["JUPYTER_RUNTIME_DIR", "IPYTHONDIR", "TMPDIR"], str(file.parent))
+    with subprocess.Popen(
+        [*program, file, "--no-browser", f"--port={free_port()}"],
+        stderr=subprocess.PIPE,
+        text=True,
+        cwd=file.parent,
+        env=os.environ | private | {"JUPYTER_TOKEN": "weak"},
+    ) as app:
+        try:
+            yield app, next(line.strip() for line in app.stderr if line.startswith("http://"))
+        finally:
+            app.terminate()
 
 
 @contextmanager
