@@ -165,8 +165,8 @@ def test_the_matrix_selects_a_pair_whose_terms_are_shown(notebook):
 def test_the_mix_is_weighed_without_refitting(notebook):
     out = show(notebook, LOBBY, "tracks, metric='hmm_mixed'")
     notebook.run(
-        "from unittest import mock\nfrom trajseg_widgets.similarity import methods\n"
-        "patch = mock.patch.object(methods, 'fit_feature', wraps=methods.fit_feature)\n"
+        "from unittest import mock\nfrom trajseg_widgets.similarity import pairing\n"
+        "patch = mock.patch.object(pairing, 'fit_feature', wraps=pairing.fit_feature)\n"
         "fits = patch.start()"
     )
     out.get_by_role("button", name="Show orientation").click()

@@ -4,6 +4,7 @@ from functools import cache
 from itertools import product
 
 import numpy as np
+import shapely
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 from scipy.stats import multivariate_normal
@@ -90,6 +91,15 @@ def best_matching(a, b, join):
         return join(before, np.linalg.norm(a[i] - b[j]))
 
     return cost(len(a) - 1, len(b) - 1)
+
+
+def area_by_regions(outline):
+    """The even-odd area, from the regions into which shapely cuts the outline."""
+    regions = shapely.get_parts(
+        shapely.polygonize([shapely.union_all(shapely.LineString(outline))])
+    )
+    inside = shapely.contains(shapely.Polygon(outline), shapely.point_on_surface(regions))
+    return shapely.area(regions[inside]).sum()
 
 
 def area_by_scanlines(outline, lines=4000):

@@ -4,8 +4,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import trajseg_widgets as ts
-from tests.similarity.naive import aligned_distance, area_by_scanlines, planar, walk
-from trajseg_widgets.similarity import align, area_between
+from tests.similarity.naive import (
+    aligned_distance,
+    area_by_regions,
+    area_by_scanlines,
+    planar,
+    walk,
+)
+from trajseg_widgets.similarity import align, area, area_between
 
 seeds, norms = st.integers(0, 10_000), st.sampled_from([1, 1.5, 2, 3, np.inf])
 
@@ -56,6 +62,14 @@ def test_area_matches_scanlines(seed):
     expected = area_by_scanlines(np.vstack([a, b[::-1]]))
     assert area_between(planar(a), planar(b)) == pytest.approx(expected, rel=2e-3)
     assert area_between(planar(a), planar(b[::-1])) == pytest.approx(expected, rel=2e-3)
+
+
+@settings(max_examples=40)
+@given(seeds, st.booleans())
+def test_area_matches_the_regions_also_where_steps_overlap(seed, on_whole_pixels):
+    a, b = np.random.default_rng(seed).uniform(0, 4, (2, 25, 2)).round(0 if on_whole_pixels else 9)
+    expected = area_by_regions(area.outline_of(a, b))
+    assert area_between(planar(a), planar(b)) == pytest.approx(expected)
 
 
 def test_area_of_plain_shapes():

@@ -15,7 +15,7 @@ from trajseg_widgets.similarity import (
     collection,
     explain_distance,
     fit_track,
-    methods,
+    pairing,
 )
 
 HMM = ["hmm_position", "hmm_orientation", "hmm_speed"]
@@ -125,12 +125,6 @@ def test_the_worst_fixes_are_those_of_a_detour():
     side = explain_distance(straight, looping).b
     assert set(side.worst_fixes(10)) <= set(range(55, 76))
     assert side.to_dataframe()["misfit"].idxmax() == side.worst_fixes(1)[0]
-
-
-def test_the_mix_is_a_weighted_mean():
-    a, b = planar(walk(0)), planar(walk(1))
-    expected = np.average([ts.distance(a, b, metric) for metric in HMM], weights=(3, 0, 1))
-    assert ts.distance(a, b, "hmm_mixed", weights=(3, 0, 1)) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("metric", [*HMM, "hmm_mixed"])
@@ -267,8 +261,8 @@ def test_ranking_and_groups_of_jobs_agree_with_one_block(metric, monkeypatch):
 
 
 def test_each_model_is_fitted_once(monkeypatch):
-    fitted, fit = [], methods.fit_feature
-    monkeypatch.setattr(methods, "fit_feature", lambda *job: fitted.append(job) or fit(*job))
+    fitted, fit = [], pairing.fit_feature
+    monkeypatch.setattr(pairing, "fit_feature", lambda *job: fitted.append(job) or fit(*job))
     tracks = TrackCollection(walks(4))
     tracks.rank("w0")
     tracks.distance_matrix("hmm_mixed")

@@ -10,7 +10,7 @@ from tests.similarity.naive import planar, walk, walks
 from trajseg_widgets.display.similarity import Ground, shades_of
 from trajseg_widgets.plots import plot_ranking
 from trajseg_widgets.plots.figure import Page
-from trajseg_widgets.similarity import METRICS, Metric, explain_distance, methods
+from trajseg_widgets.similarity import METRICS, Metric, explain_distance, pairing
 from trajseg_widgets.widgets import Link, SimilarityView
 from trajseg_widgets.widgets.similarity.pair import model_picture
 
@@ -104,9 +104,9 @@ def test_a_refused_change_leaves_the_controls_on_the_metric_in_force():
 
 
 def test_tracks_are_drawn_before_any_model_is_fitted(monkeypatch):
-    view, scenes, fit = SimilarityView(walks(3)), [], methods.fit_feature
+    view, scenes, fit = SimilarityView(walks(3)), [], pairing.fit_feature
     monkeypatch.setattr(
-        methods, "fit_feature", lambda *job: scenes.append(view._scene) or fit(*job)
+        pairing, "fit_feature", lambda *job: scenes.append(view._scene) or fit(*job)
     )
     drawn(view)
     assert scenes[0]["names"] == ["w0", "w1", "w2"]

@@ -23,6 +23,8 @@ METRIC_TITLES = {
     "hmm_orientation": "m9: HMM of orientation",
     "hmm_speed": "m10: HMM of speed",
     "hmm_mixed": "Mix of m8, m9 and m10",
+    "hmm_orientation_histogram": "HMM of the orientation histogram",
+    "hmm_speed_histogram": "HMM of the speed histogram",
     "mean": "m1: mean distance",
     "variance": "m2: variance of distance",
     "median": "m3: median distance",

@@ -7,6 +7,7 @@ from .clustering import cluster_tracks as cluster_tracks
 from .clustering import retrieval_scores as retrieval_scores
 from .collection import TrackCollection as TrackCollection
 from .conventional import displacements as displacements
+from .cross_fitness import cross_fitness_distance as cross_fitness_distance
 from .distances import distance as distance
 from .distances import distance_matrix as distance_matrix
 from .distances import explain_distance as explain_distance

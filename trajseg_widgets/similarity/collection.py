@@ -16,10 +16,13 @@ from ..parallel import Progress, map_jobs
 from ..segmentation import Segmentation
 from ..trajectory import Trajectory
 from ..trajectory.durations import Duration
-from .blur import borrowed_blur, typical_spread, with_shared_blur
+from .blur import typical_spread, with_shared_blur
+from .cross_fitness import cross_fitness_distance
 from .explanation import Explanation, Side
 from .methods import Unmixed, checked_parts, method_of
-from .metric import HMM_METRICS, Metric, MetricLike, as_metric
+from .metric import ONE_FEATURE_HMM_METRICS, Metric, MetricLike, as_metric
+from .mixing import mix
+from .pairing import paired_models
 from .requirements import Tracks, named_tracks
 
 MAX_MATRIX_TRACKS = 10_000
@@ -62,9 +65,9 @@ class TrackCollection:
                 f"A distance matrix takes at most {MAX_MATRIX_TRACKS:,} tracks, not "
                 f"{len(self.tracks):,}. rank_similar has no such limit."
             )
-        matrix = np.zeros((len(self.tracks),) * 2)
-        for part, share in self._parts(metric, self._listed).items():
-            matrix += share * self._remembered(self._matrix, part, progress)
+        parts = self._parts(metric, self._listed)
+        matrices = [self._remembered(self._matrix, part, progress) for part in parts]
+        matrix = mix(matrices, parts.values())
         return pd.DataFrame(matrix, list(self.tracks), list(self.tracks), copy=False)
 
     def rank(
@@ -76,9 +79,9 @@ class TrackCollection:
         """The other tracks from the most to the least like `query`, as `find` takes it."""
         given = self.find(query)
         track = given.with_max_gap(self.max_gap)
-        distances = np.zeros(len(self.tracks))
-        for part, share in self._parts(metric, [track, *self._listed]).items():
-            distances += share * self._distances_from(track, part, progress)
+        parts = self._parts(metric, [track, *self._listed])
+        unmixed = [self._distances_from(track, part, progress) for part in parts]
+        distances = mix(unmixed, parts.values())
         others = [
             name != query if query in self.tracks else not _is_same(given, other)
             for name, other in self._given.items()
@@ -89,21 +92,17 @@ class TrackCollection:
 
     def distance(self, a: str, b: str, metric: MetricLike = "hmm_position") -> float:
         """The distance between two of the tracks."""
-        tracks, total = [self.find(a), self.find(b)], 0.0
-        for part, share in self._parts(metric, tracks).items():
-            first, second = (self._description(track, part) for track in tracks)
-            total += share * method_of(part).compare([first], [second], part).item()
-        return total
+        tracks = [self.find(a), self.find(b)]
+        parts = self._parts(metric, tracks)
+        return float(mix([self._between(tracks, part) for part in parts], parts.values()))
 
     def explain(self, a: str, b: str, metric: str | Metric = "hmm_position") -> Explanation:
         """The cross-fitness of two of the tracks, term by term and fix by fix."""
         metric = as_metric(metric)
-        check_choice("The metric to explain", metric.name, HMM_METRICS)
+        check_choice("The metric to explain", metric.name, ONE_FEATURE_HMM_METRICS)
         tracks = [self.find(a), self.find(b)]
         (part,) = self._parts(metric, tracks)
-        first, second = (self._description(track, part) for track in tracks)
-        first = first.widened(borrowed_blur(second.blur, part))
-        second = second.widened(borrowed_blur(first.blur, part))
+        first, second = paired_models(*(self._description(track, part) for track in tracks))
         return Explanation(
             Side(tracks[0], first, second.model, metric.is_mean),
             Side(tracks[1], second, first.model, metric.is_mean),
@@ -130,6 +129,12 @@ class TrackCollection:
     def _parts(self, metric: MetricLike, tracks: Sequence[Trajectory]) -> Mapping[Any, float]:
         parts = checked_parts(metric, tracks).items()
         return {part if callable(part) else self.standalone(part): share for part, share in parts}
+
+    def _between(self, pair: Sequence[Trajectory], metric: Unmixed) -> float:
+        first, second = (self._description(track, metric) for track in pair)
+        if isinstance(metric, Metric) and metric.is_hmm:
+            return cross_fitness_distance(*paired_models(first, second), metric.is_mean)
+        return method_of(metric).compare([first], [second], metric).item()
 
     def _remembered(
         self, compute: Callable[[Unmixed, Progress], Any], metric: Unmixed, progress: Progress

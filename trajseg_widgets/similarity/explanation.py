@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..trajectory import Trajectory
+from .cross_fitness import cross_fitness_distance
 from .hmm.model import HiddenMarkovModel
 from .metric import Metric
 from .track_model import TrackModel
@@ -76,7 +77,7 @@ class Explanation:
     @property
     def distance(self) -> float:
         """The cross-fitness distance."""
-        return abs(sum(side.own_term - side.cross_term for side in (self.a, self.b)))
+        return cross_fitness_distance(self.a.own, self.b.own, self.metric.is_mean)
 
     def to_dataframe(self) -> pd.DataFrame:
         """The log-likelihood of each track (rows) under each model (columns)."""

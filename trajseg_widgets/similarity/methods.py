@@ -9,7 +9,7 @@ from ..arrays import Floats
 from ..trajectory import Trajectory
 from ..trajectory.resampling import resample
 from .conventional import STATISTICS, conventional_distance
-from .cross_fitness import cross_fitness
+from .cross_fitness_matrix import cross_fitness_matrix
 from .elastic import Path, elastic_distances, path_of
 from .histograms import earth_movers_distances, equal_share_histogram
 from .metric import (
@@ -20,8 +20,8 @@ from .metric import (
     MetricLike,
     as_metric,
 )
+from .pairing import ModelledTrack
 from .requirements import check_equal_durations, check_matchable, check_units
-from .track_model import fit_feature
 
 Unmixed = Metric | DistanceFunction
 
@@ -40,7 +40,7 @@ class Method(NamedTuple):
 def method_of(metric: Unmixed) -> Method:
     """The method of an unmixed metric."""
     if isinstance(metric, Metric) and metric.is_hmm:
-        return Method(fit_feature, cross_fitness, 128)
+        return Method(ModelledTrack, cross_fitness_matrix, 128)
     if isinstance(metric, Metric) and metric.name in HISTOGRAM_METRICS:
         return Method(equal_share_histogram, earth_movers_distances, 256)
     if isinstance(metric, Metric) and metric.name in ELASTIC_METRICS:

@@ -1,6 +1,7 @@
 """Which distance to use, and its options."""
 
 import inspect
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from functools import wraps
@@ -14,14 +15,23 @@ CONVENTIONAL_METRICS = ("mean", "variance", "median", "min", "max", "area", "ali
 """The paper's m1 to m7."""
 HMM_METRICS = ("hmm_position", "hmm_orientation", "hmm_speed")
 """The paper's m8 to m10."""
+HMM_HISTOGRAM_METRICS = ("hmm_orientation_histogram", "hmm_speed_histogram")
+"""m9 and m10 on histograms, as the end of the paper's §4 suggests."""
+ONE_FEATURE_HMM_METRICS = (*HMM_METRICS, *HMM_HISTOGRAM_METRICS)
 ELASTIC_METRICS = ("frechet", "dtw")
 """Not in the paper: the usual distances that match fixes in order, at any pace."""
 HISTOGRAM_FEATURES = ("location", "speed", "orientation", "size", "aspect_ratio")
 HISTOGRAM_METRICS = tuple(f"{feature}_histogram" for feature in HISTOGRAM_FEATURES)
-METRICS = (*HMM_METRICS, "hmm_mixed", *CONVENTIONAL_METRICS, *ELASTIC_METRICS, *HISTOGRAM_METRICS)
+METRICS = (
+    *HMM_METRICS,
+    "hmm_mixed",
+    *HMM_HISTOGRAM_METRICS,
+    *CONVENTIONAL_METRICS,
+    *ELASTIC_METRICS,
+    *HISTOGRAM_METRICS,
+)
 
 _HMM_OPTIONS = (
-    "states",
     "mixtures",
     "covariance",
     "per_observation",
@@ -31,9 +41,10 @@ _HMM_OPTIONS = (
     "as_printed",
 )
 _OPTIONS = {
-    "hmm_position": (*_HMM_OPTIONS, "position_blur", "shared_blur", "location_error"),
-    "hmm_orientation": (*_HMM_OPTIONS, "orientation_blur"),
-    "hmm_speed": (*_HMM_OPTIONS, "speed_blur"),
+    "hmm_position": ("states", *_HMM_OPTIONS, "position_blur", "shared_blur", "location_error"),
+    "hmm_orientation": ("states", *_HMM_OPTIONS, "orientation_blur"),
+    "hmm_orientation_histogram": (*_HMM_OPTIONS, "orientation_blur"),
+    **dict.fromkeys(("hmm_speed", "hmm_speed_histogram"), ("states", *_HMM_OPTIONS, "speed_blur")),
     **dict.fromkeys(CONVENTIONAL_METRICS, ("norm", "resample")),
     **dict.fromkeys(("area", *ELASTIC_METRICS), ("resample",)),
     "aligned": ("norm", "resample", "max_shift"),
@@ -123,6 +134,11 @@ class Metric:
         return self.name.startswith("hmm_")
 
     @property
+    def is_histogram(self) -> bool:
+        """Whether the metric ignores the order of the fixes."""
+        return self.name.endswith("_histogram")
+
+    @property
     def feature(self) -> str:
         """What an HMM or histogram metric looks at, such as "speed"."""
         return self.name.removeprefix("hmm_").removesuffix("_histogram")
@@ -133,7 +149,7 @@ class Metric:
         return self.per_observation and not self.as_printed
 
     def parts(self) -> dict["Metric", float]:
-        """The unmixed metrics of which this is the weighted mean, with their shares.
+        """The unmixed metrics that this one mixes, with their shares.
 
         Each keeps only the options that bear on it, so that changing another refits nothing.
         """
@@ -181,8 +197,15 @@ def with_metric_options(function: Callable[..., Result]) -> Callable[..., Result
         return function(*bound.args, **bound.kwargs)
 
     listed = [*signature.parameters.values(), *(o.replace(kind=o.KEYWORD_ONLY) for o in options)]
+    call.__doc__ = _with_option_entries(inspect.getdoc(function) or "")
     call.__signature__ = signature.replace(parameters=listed)  # type: ignore[attr-defined]
     return call
+
+
+def _with_option_entries(docstring: str) -> str:
+    """Add `Metric`'s entries for its options to the end of a docstring's `Args:` section."""
+    entries = re.search(r"    states:.*?(?=\n\n)", inspect.getdoc(Metric) or "", re.DOTALL)
+    return docstring.replace("\n\nReturns:", f"\n{entries[0] if entries else ''}\n\nReturns:")
 
 
 def _changed(metric: MetricLike, options: dict[str, Any]) -> Metric:

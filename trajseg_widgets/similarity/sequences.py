@@ -19,12 +19,14 @@ class FeatureSequence(NamedTuple):
     fixes: Ints
 
 
-def sequence_of(track: Trajectory, feature: str, as_printed: bool = False) -> FeatureSequence:
-    """A track's "position", "orientation" or "speed"."""
+def sequence_of(
+    track: Trajectory, feature: str, as_printed: bool = False, stride: int = 1
+) -> FeatureSequence:
+    """A track's "position", "orientation" or "speed". `stride` is as in `speeds`."""
     if feature == "orientation":
         return slope_angles(track) if as_printed else orientations(track)
     if feature == "speed":
-        return step_lengths(track) if as_printed else speeds(track)
+        return step_lengths(track) if as_printed else speeds(track, stride)
     return positions(track)
 
 
@@ -44,10 +46,33 @@ def orientations(track: Trajectory) -> FeatureSequence:
     return _or_at_rest(np.column_stack([np.sin(headings), np.cos(headings)]), fixes)
 
 
-def speeds(track: Trajectory) -> FeatureSequence:
-    """Each step's length over its duration."""
+def speeds(track: Trajectory, stride: int = 1) -> FeatureSequence:
+    """Each step's length over its duration.
+
+    With a `stride` above 1, a step runs from each fix to the one that many usual intervals later.
+    """
     fixes = _steps_with(track, "speed")
-    return _or_at_rest(track.attribute("speed")[fixes, None], fixes)
+    if stride == 1 or not len(fixes):
+        return _or_at_rest(track.attribute("speed")[fixes, None], fixes)
+    time = track.time
+    targets = np.searchsorted(time, time[fixes] + (stride - 0.5) * track.median_step)
+    last_before_gap = np.append(track.gaps, len(track) - 1)[np.searchsorted(track.gaps, fixes)]
+    is_whole = targets <= last_before_gap
+    # If no stretch between gaps lasts a whole stride, each stretch is taken as one step.
+    kept = is_whole if is_whole.any() else np.diff(last_before_gap, prepend=-1) > 0
+    fixes, targets = fixes[kept], np.minimum(targets, last_before_gap)[kept]
+    lengths = np.hypot(*track.offsets(fixes, targets))
+    return FeatureSequence((lengths / (time[targets] - time[fixes]))[:, None], fixes)
+
+
+def in_histogram_order(sequence: FeatureSequence) -> FeatureSequence:
+    """The observations as a histogram holds them: by rising value, and no longer by time (§4).
+
+    Headings, which are points of a circle, rise clockwise from south.
+    """
+    columns = sequence.observations.T
+    order = np.argsort(np.arctan2(*columns) if len(columns) == 2 else columns[0], kind="stable")
+    return FeatureSequence(sequence.observations[order], sequence.fixes[order])
 
 
 def slope_angles(track: Trajectory) -> FeatureSequence:

@@ -13,8 +13,8 @@ from .blur import own_blur
 from .hmm.fitting import Fit, fit_hmm
 from .hmm.model import HiddenMarkovModel
 from .hmm.state_choice import choose_states
-from .metric import HMM_METRICS, Metric, as_metric, with_metric_options
-from .sequences import sequence_of
+from .metric import ONE_FEATURE_HMM_METRICS, Metric, as_metric, with_metric_options
+from .sequences import in_histogram_order, sequence_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,13 +52,14 @@ class TrackModel:
 def fit_track(track: Trajectory, metric: str | Metric = "hmm_position") -> TrackModel:
     """Fit the HMM by which `metric` knows a track on its own (§4). O(n K M) an iteration."""
     metric = as_metric(metric)
-    check_choice("The metric of a model", metric.name, HMM_METRICS)
+    check_choice("The metric of a model", metric.name, ONE_FEATURE_HMM_METRICS)
     return fit_feature(track, metric)
 
 
-def fit_feature(track: Trajectory, metric: Metric) -> TrackModel:
-    """`fit_track` for a metric that has been checked."""
-    observations, fixes = sequence_of(track, metric.feature, metric.as_printed)
+def fit_feature(track: Trajectory, metric: Metric, stride: int = 1) -> TrackModel:
+    """`fit_track` for a metric that has been checked. `stride` is as in `sequences.speeds`."""
+    sequence = sequence_of(track, metric.feature, metric.as_printed, stride)
+    observations, fixes = in_histogram_order(sequence) if metric.is_histogram else sequence
     blur = own_blur(track, observations, metric)
     if metric.feature == "position" and track.is_geographic:
         # Fitted on the track's own east, north and up, so that "diagonal" means what it says.
@@ -80,6 +81,9 @@ def _fit(observations: Floats, blur: float, metric: Metric) -> Fit:
         "tolerance": metric.tolerance,
         "seed": metric.seed,
     }
+    if metric.name == "hmm_orientation_histogram":
+        # A circle has no first bin from which states could run left to right.
+        return fit_hmm(observations, 1, **options)
     if metric.states == "auto":
         return choose_states(observations, **options).best
     return fit_hmm(observations, int(metric.states), **options)
