@@ -44,10 +44,13 @@ function frameOf({ width, height }: Surface, { x, y, is_to_scale }: Drawing): Fr
   const { left, right, top, bottom } = x[2] ? MARGIN : NO_MARGIN;
   const perPixel = Math.max(
     (x[1] - x[0]) / (width - left - right),
-    (y[1] - y[0]) / (height - top - bottom),
+    Math.abs(y[1] - y[0]) / (height - top - bottom),
   );
-  const scaleOf = ([low, high, , scale]: Axis, range: Interval) => {
-    const spare = is_to_scale ? (perPixel * Math.abs(range[1] - range[0]) - (high - low)) / 2 : 0;
+  const scaleOf = ([first, last, , scale]: Axis, [from, to]: Interval) => {
+    // An axis may run backwards, as the rows of an image do.
+    const [low, high] = [Math.min(first, last), Math.max(first, last)];
+    const range: Interval = first > last ? [to, from] : [from, to];
+    const spare = is_to_scale ? (perPixel * Math.abs(to - from) - (high - low)) / 2 : 0;
     const domain: Interval = [low - spare, high + spare];
     if (scale === "log") return logScale(domain, range);
     return linearScale(domain, range, scale === "count" ? 1 : 0);

@@ -46,7 +46,7 @@ export default defineView<State>((view) => {
   el.append(controls(shared), problem, panels);
 
   const showState = () => {
-    const inherited = model.get("compare") === "segments" ? link.problem : "";
+    const inherited = model.get("compare") === "tracks" ? "" : link.problem;
     const failure = inherited || model.get("problem");
     problem.textContent = model.get("_refusal") || failure;
     problem.hidden = !problem.textContent;

@@ -99,6 +99,39 @@ tracks = {
     notebook.until(lambda: chosen.evaluate(painted_share) > 1.5 * with_gaps)
 
 
+def test_frechet_and_dtw_draw_their_links(notebook):
+    out = show(notebook, LOBBY)
+    notebook.run("view.pair = list(tracks)[0], list(tracks)[1]")
+    inked_share = """canvas => {
+        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+        return data.filter((byte, at) => at % 4 === 3 && byte > 0).length / (data.length / 4) }"""
+    shares = {}
+    for metric, words in (
+        ("dtw", "Every link"),
+        ("frechet", "in bold"),
+        ("location_histogram", ""),
+    ):
+        choose(out, "Metric", metric)
+        expect(out.locator(".ts-sim-pair")).to_contain_text(words or "not when")
+        notebook.screenshot(f"similarity-{metric}")
+        shares[metric] = plot(out, "pair").locator("canvas").first.evaluate(inked_share)
+    assert min(shares["dtw"], shares["frechet"]) > 2 * shares["location_histogram"]
+
+
+def test_hmm_steps_follow_the_metric_that_is_chosen(notebook):
+    out = notebook.show(f"{LOBBY}\nexplorer = ts.explore(tracks)\nexplorer")
+    notebook.run("explorer.tab = 'similarity'")
+    choose(out, "States", "5")
+    out.get_by_role("button", name="HMM steps").click()
+    expect(out).to_contain_text("5 states of 3 Gaussians, on position")
+    out.get_by_role("button", name="Training").click()
+    notebook.screenshot("similarity-hmm-steps")
+    out.get_by_role("button", name="HMM steps").click()
+    choose(out, "Metric", "hmm_speed")
+    out.get_by_role("button", name="HMM steps").click()
+    expect(out).to_contain_text("5 states of 3 Gaussians, on speed")
+
+
 def test_long_tracks_are_resampled_for_their_area(notebook):
     code = "tracks = {str(seed): ts.datasets.simulate_goose(seed, 2000).track for seed in (0, 1)}"
     choose(show(notebook, code), "Metric", "area")

@@ -12,7 +12,7 @@ from trajseg_widgets.plots import plot_ranking
 from trajseg_widgets.plots.figure import Page
 from trajseg_widgets.similarity import METRICS, Metric, explain_distance, pairing
 from trajseg_widgets.widgets import Link, SimilarityView
-from trajseg_widgets.widgets.similarity.pair import model_picture
+from trajseg_widgets.widgets.similarity.pair import model_picture, plain_picture
 
 
 def drawn(view):
@@ -122,6 +122,40 @@ def test_the_tables_hold_what_is_on_screen_and_each_cluster_has_its_colour():
     assert (matrix.set_index("track").loc[order, order].to_numpy().ravel() == shown).all()
     assert clusters["cluster"].tolist() == view._matrix["clusters"]
     assert len(set(view._matrix["palette"])) == 19
+
+
+def test_exports_have_distinct_names_and_say_their_metric_and_unit():
+    view = SimilarityView(walks(4), metric="frechet")
+    assert not view.tables().keys() & view.figures().keys()
+    ranking, matrix, clusters = (table() for table in view.tables().values())
+    assert {*ranking["metric"], *matrix["metric"], *clusters["metric"]} == {"Metric('frechet')"}
+    assert {*ranking["unit"], *matrix["unit"]} == {"m"}
+
+
+@pytest.mark.parametrize("metric", ["frechet", "dtw"])
+def test_the_links_that_are_drawn_make_up_the_distance(metric):
+    a, b = planar(walk(0, 20)), planar(walk(1, 30))
+    picture = plain_picture(a, b, Metric(metric), Ground.under([a, b]))
+    links = np.array([picture.marked] if metric == "frechet" else picture.guides)
+    assert len(picture.guides) >= 30
+    assert np.linalg.norm(np.diff(links, axis=1)) == pytest.approx(ts.distance(a, b, metric))
+
+
+def test_trips_are_compared_as_segments_are():
+    track = ts.datasets.simulate_goose(n_fixes=300).track
+    result = ts.segment(track, ts.suggest_rules(track))
+    study = ts.analysis.Study({track.name: result})
+    view = drawn(SimilarityView(result, compare="trips", metric="frechet"))
+    names = {"ts": ts, "segmentation": result}
+    exec(view.to_python(), names)
+    expected = ts.distance_matrix(study.trip_tracks(), "frechet")
+    assert view.distance_matrix.equals(expected)
+    assert names["matrix"].equals(expected)
+    assert view._matrix["clusters"] == names["clustering"].labels.tolist()
+    view.query = expected.index[1]
+    assert view.link.selected == tuple(study.trips().iloc[1][["first_fix", "last_fix"]])
+    view.link.segmentation = ts.segment(track, ts.criteria.Disk(1e8))
+    assert "trip" in drawn(view).problem
 
 
 def test_new_tracks_change_no_setting():

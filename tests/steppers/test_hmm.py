@@ -1,12 +1,15 @@
 """The HMM's steps are those of the library's own fit."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import trajseg_widgets as ts
 from tests.steppers.steps import all_steps, check_resuming, check_sent
+from trajseg_widgets.similarity import Metric
 from trajseg_widgets.similarity.hmm import fit_hmm
-from trajseg_widgets.widgets import HmmStepper
+from trajseg_widgets.widgets import HmmStepper, SimilarityView
 from trajseg_widgets.widgets.steppers.hmm_drawings import format_log
 
 LESSON = ts.datasets.teaching_track().track
@@ -38,6 +41,25 @@ def test_each_feature_of_a_track_on_the_globe_can_be_shown(feature):
     for view.mode in ("forward", "backward", "training"):
         check_sent(view)
     view.close()
+
+
+def test_it_follows_the_similarity_views_metric_and_segment():
+    stages = ts.datasets.simulate_goose(n_fixes=400).truth
+    view = SimilarityView(stages)
+    stepper = HmmStepper(view)
+    view.set_options(metric=Metric("hmm_speed", states=5, mixtures=1), query=stages.segment(2).name)
+    assert f"5 states of 1 Gaussian, on speed, for {view.query}" in str(stepper)
+    run = stepper._scene.runs["forward"]
+    assert run.model.means == pytest.approx(view.explanation.a.own.model.means)
+    assert run.observed.fixes[0] == stages.breakpoints[2]
+    view.set_options(metric="hmm_mixed", pair_metric="hmm_orientation")
+    assert "on orientation" in str(stepper)
+
+
+@pytest.mark.parametrize("y_down", [False, True])
+def test_a_cameras_track_is_drawn_with_its_rows_running_down(y_down):
+    stepper = HmmStepper(replace(LESSON, y_down=y_down), mode="training")
+    assert stepper.figure().axes[0].yaxis_inverted() == y_down
 
 
 def test_what_cannot_be_fitted_is_explained():

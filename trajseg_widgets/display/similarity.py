@@ -127,15 +127,34 @@ def thinned_gaps(track: Trajectory, most: int) -> Ints:
     return np.unique(np.searchsorted(evenly(len(track), most), track.gaps, side="right") - 1)
 
 
-def distance_unit(metric: Metric, track: Trajectory, distances: Floats) -> Unit:
-    """The unit in which to show these distances of tracks like `track`."""
+def feature_titles(track: Trajectory, metric: Metric) -> tuple[str, ...]:
+    """The name of each column of the observations that an HMM metric models."""
+    axes = ("east", "north") if track.is_geographic else ("x", "y")
+    if metric.feature == "position":
+        return tuple(f"{axis} ({track.length_unit})" for axis in axes)
+    if metric.as_printed:
+        return (
+            f"step ({track.length_unit})" if metric.feature == "speed" else "slope's angle (rad)",
+        )
+    if metric.feature == "speed":
+        return (f"speed ({track.attribute_unit('speed')})",)
+    return tuple(f"heading's {axis} part" for axis in axes)
+
+
+def distance_symbol(metric: Metric, track: Trajectory) -> str:
+    """The unit in which the metric measures tracks like `track`. It is empty for a pure number."""
     if metric.is_hmm:
-        return Unit("nats per fix" if metric.is_mean else "nats")
+        return "nats per fix" if metric.is_mean else "nats"
     length = track.length_unit
     symbols = dict.fromkeys(["variance", "area", "size"], f"{length}²")
     symbols |= {"speed": track.attribute_unit("speed"), "orientation": "", "aspect_ratio": ""}
+    return symbols.get(metric.feature, length)
+
+
+def distance_unit(metric: Metric, track: Trajectory, distances: Floats) -> Unit:
+    """The unit in which to show these distances of tracks like `track`."""
     typical = float(np.median(distances)) if len(distances) else 0.0
-    return display_unit(symbols.get(metric.feature, length), typical)
+    return display_unit(distance_symbol(metric, track), typical)
 
 
 def cluster_colours(count: int) -> list[str]:

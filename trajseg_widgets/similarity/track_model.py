@@ -72,8 +72,9 @@ def fit_feature(track: Trajectory, metric: Metric, stride: int = 1) -> TrackMode
     return TrackModel(observations, fixes, fit, fit.model.log_likelihood(observations), blur)
 
 
-def _fit(observations: Floats, blur: float, metric: Metric) -> Fit:
-    options: dict[str, Any] = {
+def training_options(metric: Metric, blur: float) -> dict[str, Any]:
+    """The keywords of `fit_hmm` that the metric sets, but for the number of states."""
+    return {
         "mixtures": metric.mixtures,
         "covariance": metric.covariance,
         "variance_floor": blur**2,
@@ -81,6 +82,10 @@ def _fit(observations: Floats, blur: float, metric: Metric) -> Fit:
         "tolerance": metric.tolerance,
         "seed": metric.seed,
     }
+
+
+def _fit(observations: Floats, blur: float, metric: Metric) -> Fit:
+    options = training_options(metric, blur)
     if metric.name == "hmm_orientation_histogram":
         # A circle has no first bin from which states could run left to right.
         return fit_hmm(observations, 1, **options)

@@ -6,6 +6,7 @@ import type { Options, State } from "./data";
 import type { Shared } from "./shared";
 
 const FEATURES = ["position", "orientation", "speed"];
+const SUBJECTS = ["tracks", "segments", "trips"];
 const RESAMPLED_FIXES = 100;
 /** Longer tracks cross themselves so often that each area can take a second. */
 const MOST_AREA_FIXES = 1000;
@@ -56,10 +57,14 @@ export function controls(shared: Shared): HTMLElement {
     return html("label", { class: "ts-field", title }, box, "As printed");
   };
 
-  const hmmFields = ({ states, mixtures, covariance, as_printed }: Options) => [
+  const statesField = (states: Options["states"]) =>
     choice("States", offer(["auto", 1, 2, 3, 4, 5, 6, 8], states), `${states}`, (value) =>
       set({ states: Number(value) || "auto" }),
-    ),
+    );
+
+  const hmmFields = ({ name, states, mixtures, covariance, as_printed }: Options) => [
+    // The model of a histogram of headings always has one state.
+    ...(name === "hmm_orientation_histogram" ? [] : [statesField(states)]),
     choice("Gaussians", offer([1, 2, 3, 4, 5], mixtures), `${mixtures}`, (value) =>
       set({ mixtures: Number(value) }),
     ),
@@ -126,7 +131,7 @@ export function controls(shared: Shared): HTMLElement {
     ]);
     rebuild(
       main,
-      choice("Compare", offer(["tracks", "segments"], "tracks"), model.get("compare"), (value) =>
+      choice("Compare", offer(SUBJECTS, "tracks"), model.get("compare"), (value) =>
         save(model, { compare: value as State["compare"] }),
       ),
       choice("Query", queries, query, (value) => save(model, { query: value })),

@@ -20,7 +20,7 @@ export interface Axes {
 }
 
 export interface Scene {
-  noun: "tracks" | "segments";
+  noun: "tracks" | "segments" | "trips";
   names: string[];
   labels: string[];
   fixes: number[];
@@ -46,6 +46,7 @@ export interface Picture {
   caption: string;
   style: "path" | "line" | "dots";
   guides: PackedPaths;
+  marked: DataView;
   region: DataView;
   halves: Half[];
 }

@@ -24,7 +24,7 @@ function chain(stays: number[], colour: string, name: string): SVGElement {
       svg("path", { d: `M${x - 5} 28C${x - 14} 10 ${x + 14} 10 ${x + 5} 28m0 -5v5l4 -3` }),
       text(x, 10, probability(stay)),
       svg("circle", { cx: x, cy: 36, r: RADIUS, fill: colour }),
-      text(x, 40, String(state + 1), "#fff"),
+      text(x, 40, String(state), "#fff"),
       ...(state + 1 < stays.length ? onward : []),
     ];
   });
@@ -56,7 +56,7 @@ export function modelDetails(
   const part = ([name, share, distance]: Models["parts"][number]) => {
     const feature = name.replace("hmm_", "");
     const element = button(feature, () => save(model, { pair_metric: name }), `Show ${feature}`);
-    element.append(html("div", {}, `${formatNumber(share, 2)} × ${brief(distance)}`));
+    element.append(html("div", {}, `${brief(distance)} (${Math.round(100 * share)}%)`));
     element.ariaPressed = String(name === metric);
     return element;
   };

@@ -86,7 +86,7 @@ export function pairPanel(shared: Shared): HTMLElement {
       context.fillStyle = colour;
       context.fill();
       context.fillStyle = "#fff";
-      context.fillText(String(state + 1), x, y + 0.5);
+      context.fillText(String(state), x, y + 0.5);
     }
   };
 
@@ -102,6 +102,7 @@ export function pairPanel(shared: Shared): HTMLElement {
     context.globalAlpha = 0.5;
     for (const guide of readPaths(picture.guides)) plane.stroke(surface, guide, theme.muted, 1);
     context.globalAlpha = 1;
+    plane.stroke(surface, unpack(Float64Array, picture.marked), theme.ink, 3);
     const placed: Point[] = [];
     const layers = [
       (half: Half, side: number) => drawGaussians(surface, half, colours[side]),

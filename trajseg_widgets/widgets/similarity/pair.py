@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...display.similarity import Axes, Ground, evenly, thinned, thinned_gaps
+from ...display.similarity import Axes, Ground, evenly, feature_titles, thinned, thinned_gaps
 from ...similarity import Explanation, Metric, align, feature_histograms
 from ...similarity.area import outline_of
+from ...similarity.elastic import best_links, path_of
 from ...similarity.explanation import Side
 from ...similarity.methods import resampled
 from ...similarity.metric import ELASTIC_METRICS
@@ -21,6 +22,7 @@ DEVIATIONS = 2.0
 WORST_SHARE = 0.1
 MOST_POINTS = 1_500
 MOST_MARKS = 40
+MOST_LINKS = 100
 
 _TURN = np.linspace(0, 2 * np.pi, 41)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
@@ -50,7 +52,8 @@ class Half:
 class PairPicture:
     """Both halves in one plane, with grey `guides`, a shaded `region` and a line of explanation.
 
-    `style` is how points are drawn: as a "path" with an arrowhead, as a "line", or as "dots".
+    `marked` is a guide that stands out. `style` is how points are drawn: as a "path" with an
+    arrowhead, as a "line", or as "dots".
     """
 
     axes: Axes
@@ -59,12 +62,13 @@ class PairPicture:
     style: str = "path"
     guides: list[Floats] = field(default_factory=list)
     region: Floats = field(default_factory=_NO_POINTS.copy)
+    marked: Floats = field(default_factory=_NO_POINTS.copy)
 
 
 def model_picture(explanation: Explanation, ground: Ground) -> PairPicture:
     """Both HMMs over their observations, in the plane of the feature."""
     sides, feature = (explanation.a, explanation.b), explanation.metric.feature
-    halves = [_half(side, feature, ground) for side in sides]
+    halves = [_half(side, explanation.metric, ground) for side in sides]
     caption = (
         f"Gaussians at {DEVIATIONS:g} standard deviations, numbered by state. "
         "Crosses fit the other model worst."
@@ -73,20 +77,22 @@ def model_picture(explanation: Explanation, ground: Ground) -> PairPicture:
         blur = format_quantity(min(side.own.blur for side in sides), sides[0].track.length_unit)
         return PairPicture(ground.axes, halves, f"{caption} No deviation is below {blur}.")
     track = explanation.a.track
-    if explanation.a.own.model.dimensions == 1:
-        title = f"speed ({track.attribute_unit('speed')})"
-        if explanation.metric.as_printed:
-            title = f"step ({track.length_unit})" if feature == "speed" else "slope's angle (rad)"
-        return PairPicture(Axes("share of the duration", title, False), halves, caption, "line")
-    across, up = ("east", "north") if track.is_geographic else ("x", "y")
-    axes = Axes(f"heading's {across} part", f"heading's {up} part", True, track.y_down)
+    titles = feature_titles(track, explanation.metric)
+    if len(titles) == 1:
+        by_value = explanation.metric.is_histogram
+        across = "share of the steps, by rising value" if by_value else "share of the duration"
+        return PairPicture(Axes(across, titles[0], False), halves, caption, "line")
+    axes = Axes(titles[0], titles[1], True, track.y_down)
     return PairPicture(axes, halves, caption, "dots", [_CIRCLE])
 
 
-def _half(side: Side, feature: str, ground: Ground) -> Half:
+def _half(side: Side, metric: Metric, ground: Ground) -> Half:
     track, model, observations = side.track, side.own.model, side.own.observations
+    feature = metric.feature
     if model.dimensions == 1:
         elapsed = track.time[side.own.fixes] / (track.duration or 1.0)
+        if metric.is_histogram:
+            elapsed = np.arange(len(observations)) / len(observations)
         points = np.column_stack([elapsed, observations])
         # Gaussians of one dimension are stretched over their state's time.
         entries = np.searchsorted(model.viterbi(observations), range(model.states + 1))
@@ -110,7 +116,7 @@ def _half(side: Side, feature: str, ground: Ground) -> Half:
 
     worst = side.worst_fixes(min(int(np.ceil(WORST_SHARE * len(points))), MOST_MARKS))
     # Under a nat is no bad fit, even if it is the worst.
-    rows = np.searchsorted(side.own.fixes, worst[side.misfit[worst] > 1])
+    rows = np.flatnonzero(np.isin(side.own.fixes, worst[side.misfit[worst] > 1]))
     half = _path(track, points) if feature == "position" else Half(thinned(points, MOST_POINTS))
     return replace(half, gaussians=gaussians, worst=points[rows])
 
@@ -130,7 +136,7 @@ def _ellipse_on(ground: Ground, mean: Floats, semi_axes: Floats) -> Floats:
 
 def plain_picture(a: Trajectory, b: Trajectory, metric: Metric, ground: Ground) -> PairPicture:
     """What a conventional or a histogram metric compares."""
-    if metric.name.endswith("_histogram") and metric.feature != "location":
+    if metric.is_histogram and metric.feature != "location":
         return _histogram_picture(a, b, metric.feature)
     if metric.feature != "location":
         a, b = resampled(a, metric), resampled(b, metric)
@@ -140,9 +146,7 @@ def plain_picture(a: Trajectory, b: Trajectory, metric: Metric, ground: Ground) 
     if metric.feature == "location":
         return replace(picture, style="dots", caption="Only where the fixes lie counts, not when.")
     if metric.name in ELASTIC_METRICS:
-        counts = "the longest link" if metric.name == "frechet" else "every link, squared,"
-        caption = f"Fixes are linked in order, from dot to arrowhead, and {counts} counts."
-        return replace(picture, caption=caption)
+        return _with_links(picture, a, b, metric)
     if metric.name == "area":
         region = outline_of(*(half.points for half in halves))
         return replace(picture, region=region, caption="The shaded area lies between the paths.")
@@ -158,6 +162,20 @@ def plain_picture(a: Trajectory, b: Trajectory, metric: Metric, ground: Ground) 
         )
     fixes = evenly(len(ours) - abs(shift), MOST_MARKS) + max(-shift, 0)
     return replace(picture, guides=list(np.stack([ours[fixes], theirs[fixes + shift]], axis=1)))
+
+
+def _with_links(picture: PairPicture, a: Trajectory, b: Trajectory, metric: Metric) -> PairPicture:
+    """Add the best matching of the points drawn, which are a sample of a long track's fixes."""
+    ours, theirs = (thinned(path_of(track).T, MOST_POINTS) for track in (a, b))
+    i, j = best_links(ours.T.copy(), theirs.T.copy(), metric).T
+    links = np.stack([picture.halves[0].points[i], picture.halves[1].points[j]], axis=1)
+    which = "some of the links" if len(links) > MOST_LINKS else "the links"
+    caption = f"Grey lines are {which} that match the fixes in order."
+    picture = replace(picture, guides=list(thinned(links, MOST_LINKS)))
+    if metric.name == "dtw":
+        return replace(picture, caption=f"{caption} Every link counts, squared.")
+    longest = links[np.linalg.norm(ours[i] - theirs[j], axis=1).argmax()]
+    return replace(picture, marked=longest, caption=f"{caption} Only the longest, in bold, counts.")
 
 
 def _histogram_picture(a: Trajectory, b: Trajectory, feature: str) -> PairPicture:

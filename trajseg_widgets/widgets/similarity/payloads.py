@@ -18,6 +18,7 @@ from ...display.similarity import (
 )
 from ...parallel import Progress
 from ...similarity import Explanation, Metric, cluster_tracks
+from ...similarity.mixing import mix
 from ...trajectory import Trajectory
 from ..payloads import pack
 from .pair import PairPicture, model_picture, plain_picture
@@ -83,7 +84,7 @@ def ranking_payload(
         parts = [(part.name, shares[part], explained[part].distance) for part in shares]
         picture = model_picture(explanation, subjects.ground)
         models = _models_payload(explanation) | {"parts": parts}
-        apart = sum(share * value for _, share, value in parts)
+        apart = float(mix([each.distance for each in explained.values()], shares.values()))
     else:
         picture, models = plain_picture(a, b, metric, subjects.ground), None
         apart = collection.distance(*pair, metric)
@@ -153,6 +154,7 @@ def _pack_picture(picture: PairPicture) -> Payload:
         "style": picture.style,
         "guides": _pack_paths(picture.guides),
         "region": pack(picture.region, np.float64),
+        "marked": pack(picture.marked, np.float64),
         "halves": [
             {
                 "points": pack(half.points, np.float64),

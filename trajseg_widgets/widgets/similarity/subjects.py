@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeGuard
 import numpy as np
 import pandas as pd
 
+from ...analysis import Study
 from ...display.similarity import Ground
 from ...segmentation import GAP, Segmentation
 from ...similarity import TrackCollection
@@ -32,6 +33,7 @@ class Subjects:
 
     def __init__(self, source: Mapping[str, Trajectory] | Segmentation) -> None:
         self.source = source
+        self.segmentation = source if isinstance(source, Segmentation) else None
         # What all segments' names begin with, which labels can do without.
         self.prefix = f"{source.track.name} " if isinstance(source, Segmentation) else ""
         self.noun = "segments" if isinstance(source, Segmentation) else "tracks"
@@ -83,7 +85,7 @@ class Subjects:
 
     def point_at(self, name: str, link: Link) -> None:
         """Make the link's track, or its selection, the one with that name."""
-        if isinstance(self.source, Segmentation):
+        if self.segmentation is not None:
             link.selected = self.ranges[name]
         elif self.pointed_at(link) != name:
             link.track = self.source[name]
@@ -103,3 +105,22 @@ class Subjects:
         if ranking.empty:
             raise ValueError(f"There must be at least two {self.noun} to compare.")
         return pair if self.has(pair) else (query, ranking.index[0])
+
+
+class Trips(Subjects):
+    """The trips that a segmentation finds in its track."""
+
+    def __init__(self, segmentation: Segmentation) -> None:
+        study = Study({segmentation.track.name or "track": segmentation})
+        trips = study.trips()
+        if trips.empty:
+            raise ValueError("These rules find no trip on this track.")
+        super().__init__(study.trip_tracks(trips))
+        self.segmentation, self.noun, self.prefix = segmentation, "trips", f"{next(iter(study))} "
+        ends = trips[["first_fix", "last_fix"]].to_numpy().tolist()
+        self.ranges = dict(zip(self.numbers, map(tuple, ends), strict=True))
+
+    def pointed_at(self, link: Link) -> str | None:
+        """The name of the trip in which the link's selection begins."""
+        fix = link.selected[0] if link.selected else -1
+        return next((name for name, (a, b) in self.ranges.items() if a <= fix < b), None)

@@ -11,10 +11,12 @@ import pandas as pd
 import traitlets
 
 from ... import plots
+from ...display.similarity import distance_symbol
 from ...segmentation import Segmentation
 from ...similarity import Clustering, Explanation, Metric, cluster_tracks
 from ...similarity.metric import HMM_METRICS, as_metric
 from ...similarity.requirements import Tracks, named_tracks
+from ...trajectory import Trajectory
 from ..quantity import quantity_payload
 from ..view import CustomView, Source
 from .payloads import (
@@ -25,7 +27,7 @@ from .payloads import (
     scene_payload,
     shown_part,
 )
-from .subjects import Focus, Pair, Subjects
+from .subjects import Focus, Pair, Subjects, Trips
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -45,7 +47,7 @@ class SimilarityView(CustomView, bundle="similarity"):
 
     tracks = traitlets.Any()
     metric = traitlets.Any(Metric())
-    compare = traitlets.Enum(["tracks", "segments"], default_value="tracks").tag(sync=True)
+    compare = traitlets.Enum(["tracks", "segments", "trips"], "tracks").tag(sync=True)
     query = traitlets.Unicode(None, allow_none=True).tag(sync=True)
     pair: Any = traitlets.Tuple(
         traitlets.Unicode(), traitlets.Unicode(), default_value=None, allow_none=True
@@ -160,21 +162,32 @@ class SimilarityView(CustomView, bundle="similarity"):
 
     def figures(self) -> dict[str, Callable[[], "Figure"]]:
         """The figures on offer for export, as functions that draw them."""
-        return {"Ranking": self.plot}
+        return {"Map and ranking": self.plot}
 
     def tables(self) -> dict[str, Callable[[], pd.DataFrame]]:
-        """The results as flat tables, for export. Distances are in the tracks' own units."""
+        """The results on offer for export, as functions that make them into flat tables.
+
+        Each table names the metric, and the unit of its distances.
+        """
+
+        def described(table: pd.DataFrame) -> pd.DataFrame:
+            unit = distance_symbol(self.metric, self._current().collection.find(self._query()))
+            about = pd.DataFrame({"metric": repr(self.metric), "unit": unit}, table.index)
+            table = pd.concat([table, about], axis=1)
+            return table.reset_index(names="track", allow_duplicates=True)
+
         return {
-            "Ranking": lambda: self.ranking.reset_index().assign(query=self._query()),
-            "Distance matrix": lambda: self.distance_matrix.reset_index(
-                names="track", allow_duplicates=True
-            ),
-            "Clusters": lambda: self.clustering.to_dataframe().reset_index(),
+            "Ranking": lambda: described(self.ranking.assign(query=self._query())),
+            "Distance matrix": lambda: described(self.distance_matrix),
+            "Clusters": lambda: described(self.clustering.to_dataframe()).drop(columns="unit"),
         }
 
     def to_python(self, segmentation: str = "segmentation") -> str:
         """Code for what is on screen, given `tracks`, or the variable named for a segmentation."""
         compared = segmentation if self.compare == "segments" else "tracks"
+        if self.compare == "trips":
+            individual = self._current().prefix.removesuffix(" ")
+            compared = f"ts.analysis.Study({{{individual!r}: {segmentation}}}).trip_tracks()"
         if compared == "tracks" and self._renamed:
             compared = "{str(name): track for name, track in tracks.items()}"
         count = self.n_clusters and min(self.n_clusters, len(self._current().numbers))
@@ -193,6 +206,13 @@ class SimilarityView(CustomView, bundle="similarity"):
             a, b = map(repr, self.pair) if is_chosen else (repr(self._query()), "ranking.index[0]")
             lines.append(f"explanation = collection.explain({a}, {b}, {explained})")
         return "\n".join(lines)
+
+    def _modelled(self) -> tuple[Trajectory, int, Metric]:
+        """For the HMM stepper: the query, its first fix in the link's track, and its metric."""
+        subjects, query = self._current(), self._query()
+        metric = shown_part(self.metric, self.pair_metric) if self.metric.is_hmm else Metric()
+        first_fix, _ = subjects.ranges.get(query, (0, 0))
+        return subjects.collection.find(query), first_fix, subjects.collection.standalone(metric)
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         # Without a browser to say that it is in sight, as when a notebook is run to be saved.
@@ -241,16 +261,21 @@ class SimilarityView(CustomView, bundle="similarity"):
 
     def _current(self) -> Subjects:
         """What is being compared, made anew only if the segmentation has changed."""
-        if self.compare == "segments":
-            result, known = self.link.segmentation, self._subjects.get("segments")
+        if self.compare != "tracks":
+            result, known = self.link.segmentation, self._subjects.get(self.compare)
             if result is None:
-                raise ValueError("There is no segmentation whose segments could be compared.")
-            if known is None or known.source is not result:
-                self._subjects["segments"] = Subjects(result)
+                raise ValueError(
+                    f"There is no segmentation whose {self.compare} could be compared."
+                )
+            if known is None or known.segmentation is not result:
+                self._subjects[self.compare] = (Trips if self.compare == "trips" else Subjects)(
+                    result
+                )
         return self._subjects[self.compare]
 
     def _release_segments(self) -> None:
-        if self._subjects.pop("segments", None):
+        if self._subjects.keys() != {"tracks"}:
+            self._subjects = {"tracks": self._subjects["tracks"]}
             self._followed = self._drawn = self._matrix_asked = None
 
     def _query(self) -> str:

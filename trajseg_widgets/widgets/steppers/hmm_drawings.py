@@ -29,11 +29,15 @@ def format_log(value: float, decimals: int = 1) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Observed:
-    """A row of `values` for each of the track's `fixes`, with a title for each column."""
+    """A row of `values` for each of the track's `fixes`, with a title for each column.
+
+    With `y_down`, the second column is drawn downwards, as the rows of a camera's image run.
+    """
 
     values: Floats
     fixes: Ints
     titles: tuple[str, ...]
+    y_down: bool = False
 
 
 def draw_model(
@@ -74,6 +78,8 @@ def draw_model(
     )
     if not is_plane:
         across = Axis(-0.5, float(times[-1] + 0.5), titles[0], "count")
+    if observed.y_down:
+        up = up._replace(low=up.high, high=up.low)
     return Drawing(across, up, tuple(marks), caption, is_to_scale=is_plane)
 
 
