@@ -91,6 +91,7 @@ export default defineView<State>((view) => {
     back,
   );
   const help = html("div", { class: "ts-help ts-pane-caption" }, COLOURS);
+  const notice = html("div", { class: "ts-inspector-notice", role: "note" });
   const stepper = new Stepper<Cursor, State>(view, {
     toolbar: [
       html("span", { class: "ts-title" }, "OptLastFixed"),
@@ -101,7 +102,7 @@ export default defineView<State>((view) => {
       button("+", () => zoom(0.5), "Zoom in"),
       button("Whole track", () => zoom(Number.MAX_SAFE_INTEGER)),
     ],
-    picture: html("div", { class: "ts-pane" }, caption, plot, help),
+    picture: html("div", { class: "ts-pane" }, caption, plot, notice, help),
     traits: ["row", "layer", "_summary"],
     position: () => [String(currentLayer()), currentRow()],
     moveTo: (row) => ({ row }),
@@ -117,6 +118,11 @@ export default defineView<State>((view) => {
   function currentLayer(): number {
     const layers = model.get("_summary")?.layers ?? 0;
     return Math.min(model.get("layer") ?? layers, layers);
+  }
+
+  function layerNotice({ layers }: Summary): string {
+    if (!layers || currentLayer() === layers) return "";
+    return `This is layer ${currentLayer()}, on the way to your result, which is in layer ${layers}.`;
   }
 
   /** Goes to the row at which Opt_i's last segment starts, which is in the layer below. */
@@ -197,6 +203,9 @@ export default defineView<State>((view) => {
     if (summary && cells) {
       shown = { summary, cells: readCells(cells), optimal: readPath(summary.path) };
       kind.textContent = summary.kind;
+      notice.textContent = summary.notice || layerNotice(summary);
+      notice.hidden = !notice.textContent;
+      help.hidden = !notice.hidden;
       layerField.hidden = summary.layers === null;
       Object.assign(layerBox, { max: summary.layers, value: currentLayer() });
       thesis.hidden = !summary.offersThesis;

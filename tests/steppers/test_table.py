@@ -101,6 +101,18 @@ def test_the_thesiss_compressed_table_is_one_switch_away():
     assert view.row_trace is not None
     assert (view._summary["rows"], view._summary["kind"]) == (10, "over all variances")
     assert view.link.segmentation is result
+    assert "not the table of your settings" in str(view)
+    view.thesis = False
+    assert "your settings" not in str(view)
+
+
+def test_another_count_opens_on_its_own_layer():
+    track = brownian(np.repeat([1.0, 90, 2, 300], 12))
+    view = TableInspector(segment_dbbmm(track, n_segments=3), layer=2, row=20)
+    assert view.layer == 2
+    view.link.segmentation = segment_dbbmm(track, n_segments=4)
+    assert view.layer is None
+    assert "of layer 3" in view.current_step.sentence
 
 
 def test_a_table_of_classes_is_exact_on_their_variances():

@@ -20,6 +20,8 @@ export interface Summary {
   palette: string[];
   /** What kind of table this is, in words, and the title of its axis of rows. */
   kind: string;
+  /** Says so if the table is of other settings than the result's. */
+  notice: string;
   rowTitle: string;
   /** The number of layers, if the number of segments is fixed. */
   layers: number | null;

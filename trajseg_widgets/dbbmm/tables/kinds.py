@@ -108,13 +108,13 @@ class SampledTable:
 
     def costs(self, row: SampledRow, opt: Floats, end: int) -> OverVariances:
         row = _copy(row)
-        sampled.compare_at(self.samples, row, end)
-        return lambda at: np.interp(np.log(at), np.log(self.samples.variances), row.costs)
+        sampled.move_to_row(self.samples, row, end)
+        return lambda at: np.interp(np.log(at), np.log(self.samples.variances), row.information)
 
     def intervals(self, row: SampledRow) -> tuple[Floats, Ints]:
         """Run-length encoded: an interval ends halfway to the next sample with another start."""
-        variances, starts = self.samples.variances, row.starts.astype(np.int64)
-        if row.costs[0] == np.inf:
+        variances, starts = self.samples.variances, row.last.astype(np.int64)
+        if row.information[0] == np.inf:
             return variances[:1], starts[:0]
         ends = np.flatnonzero(starts[1:] != starts[:-1])
         between = np.sqrt(variances[ends] * variances[ends + 1])

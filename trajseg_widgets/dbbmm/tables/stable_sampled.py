@@ -1,7 +1,7 @@
 """ComputeSegmentationBBMM over a sample V of variances: any stable criterion (§3.4.2).
 
 The thesis's trees hold last segments that run on to the track's end, so that they never change.
-Here a leaf holds Opt_s less the cost of the first s bridges, which serves as well: adding the cost
+Here a leaf holds Opt_s + p less the cost of the first s bridges, which serves as well: adding the cost
 of the first i gives the cost with a last segment from s to i.
 """
 
@@ -24,7 +24,7 @@ UNUSED = -1
 class SampledTrees(NamedTuple):
     """At variance v, node k has the cost `costs[slots[k], v]` and the start `starts[slots[k], v]`.
 
-    `row` is the current row of OptLastFixed, in which all bridges so far are `shared`.
+    `row` is the current row of OptLastFixed. Its `new_segment` is the cost of all bridges so far.
     """
 
     slots: Rows
@@ -47,27 +47,25 @@ def compute_row(
     """Lines 7 to 18 of ComputeSegmentationBBMM: find Opt_i among the valid starts of row i."""
     # Each helper is a loop "for each v in V" (lines 7 and 16).
     # Last segments end at i, not n, so they grow here in place of being shortened in line 14.
-    # That changes only `row.shared`, the cost of the first i bridges.
-    extend(samples, trees.row, i - 1)
-    trees.row.costs[:] = math.inf  # lines 8 and 9
+    extend(samples, trees.row, i)
+    trees.row.information[:] = math.inf  # lines 8 and 9
     for block in range(blocks.row_blocks[i], blocks.row_blocks[i + 1]):  # line 10
         get_minimal_info(trees, blocks.firsts[block], blocks.lasts[block])  # lines 11 to 13
-    cost, start = best_of_row(trees.row)  # line 15
-    optima.optimum[i] = cost + optima.penalty
-    optima.previous[i] = start
-    insert(trees, optima.append_to, i)  # lines 16 to 18
+    optima.optimum[i], optima.previous[i] = best_of_row(trees.row)  # line 15
+    insert(trees, optima, i)  # lines 16 to 18
 
 
 @helper
-def insert(trees: SampledTrees, opt: Floats, start: int) -> None:
+def insert(trees: SampledTrees, optima: Optima, start: int) -> None:
     """Add the leaf of a start, and make each node that it completes and that a row will need."""
     slots, costs, starts = trees.slots, trees.costs, trees.starts
     node = len(slots) // 2 + start
     if slots[node] == UNUSED:
         return
-    slot, so_far = slots[node], trees.row.shared
+    slot, so_far = slots[node], trees.row.new_segment
+    opt_plus_p = optima.append_to[start] + optima.penalty
     for v in range(len(so_far)):
-        costs[slot, v], starts[slot, v] = opt[start] - so_far[v], start
+        costs[slot, v], starts[slot, v] = opt_plus_p - so_far[v], start
     while completes_parent(node) and slots[node // 2] != UNUSED:
         node //= 2
         slot, left, right = slots[node], slots[2 * node], slots[2 * node + 1]
@@ -80,11 +78,12 @@ def insert(trees: SampledTrees, opt: Floats, start: int) -> None:
 @helper
 def get_minimal_info(trees: SampledTrees, first: int, last: int) -> None:
     """Lower each entry of the row to the best that a start in `first` .. `last` gives."""
-    row_costs, row_starts = trees.row.costs, trees.row.starts
+    row_costs, row_starts, so_far = trees.row.information, trees.row.last, trees.row.new_segment
     for node in trees.nodes[: covering_nodes(len(trees.slots) // 2, first, last, trees.nodes)]:
         costs, starts = trees.costs[trees.slots[node]], trees.starts[trees.slots[node]]
         for v in range(len(row_costs)):
-            cost, start, least, best = costs[v], starts[v], row_costs[v], row_starts[v]
+            cost, start = costs[v] + so_far[v], starts[v]
+            least, best = row_costs[v], row_starts[v]
             row_starts[v] = start if cost <= least else best
             row_costs[v] = min(cost, least)
 
@@ -94,7 +93,7 @@ def fill(
     samples: Samples, blocks: StartBlocks, optima: Optima, trees: SampledTrees, last: int
 ) -> bool:
     """Compute the rows up to `last` in O(|V| (n + λ log n)), within the bound of Theorem 25."""
-    insert(trees, optima.append_to, 0)  # lines 1 to 5
+    insert(trees, optima, 0)  # lines 1 to 5
     for i in range(1, last + 1):  # line 6
         compute_row(samples, blocks, optima, trees, i)
     return True

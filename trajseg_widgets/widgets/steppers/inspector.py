@@ -21,7 +21,7 @@ from ...display.dp_table import (
     table_cells,
     variance_range,
 )
-from ...trajectory.units import counted
+from ...trajectory.units import counted, format_number
 from ..payloads import pack
 from ..view import Source
 from .stepper import Payload, Scene, Stepper, is_small
@@ -56,12 +56,30 @@ class _Subject:
 
 
 class TableInspector(Stepper, bundle="inspector"):
-    """The OptLastFixed table of the link's dBBMM segmentation, row by row (Alewijnse §3.3).
+    """Step through the table that found a dBBMM segmentation, row by row (Alewijnse §3.3).
 
-    `row` is the current row, which also follows the link's current fix, and `window` the range of
-    rows on screen. With `show_on_map`, a linked map shows Opt_i in place of the result. A fixed
-    number of segments has a `layer` for each number up to it. `thesis` shows the compressed table
-    of the thesis's model on the same track.
+    It shows the OptLastFixed table, the solver's own code, and the comparison that each line
+    makes. Every argument but `source` is also a trait, which you can set or observe later.
+
+    Args:
+        source: A result of `segment_dbbmm`, or a `Link` that holds one.
+        row: The current row, from 1. Row i comes after i bridges. It also follows the link's
+            current fix. By default it is a row in which something happens.
+        window: The first and last row on screen. By default they lie around `row`.
+        layer: With a fixed number of segments, show the table for so many. By default it is the
+            table for all of them.
+        thesis: Show the compressed table of the thesis's model on the same track instead.
+        show_on_map: Let a linked map show the optimum up to `row` in place of the result.
+        line: The step within the row, from 0. The default, -1, is its last.
+        pane: The title of the picture beside the table, such as "Step" or "Compressed".
+        **traits: Traits that all widgets have, such as `layout`.
+
+    Example:
+        >>> track = ts.datasets.teaching_track().track
+        >>> result = ts.segment_dbbmm(track, model="thesis", criterion=None)
+        >>> inspector = ts.widgets.TableInspector(result, row=4)
+        >>> inspector.row_trace.row
+        4
     """
 
     title = "OptLastFixed"
@@ -78,12 +96,28 @@ class TableInspector(Stepper, bundle="inspector"):
     _cells = traitlets.Any().tag(sync=True)
     _is_active = traitlets.Bool(True).tag(sync=True)
 
-    def __init__(self, source: Source = None, **traits: Any) -> None:
+    def __init__(
+        self,
+        source: Source = None,
+        *,
+        row: int | None = None,
+        window: tuple[float, float] | None = None,
+        layer: int | None = None,
+        thesis: bool = False,
+        show_on_map: bool = False,
+        line: int = -1,
+        pane: str = "",
+        **traits: Any,
+    ) -> None:
+        traits |= {"row": row, "window": window, "layer": layer, "line": line, "pane": pane}
+        traits |= {"thesis": thesis, "show_on_map": show_on_map}
         super().__init__(source, ["row", "window", "layer", "thesis"], **traits)
         traitlets.dlink((self, "active"), (self, "_is_active"))
         # The thesis's model has rows of its own.
         self.observe(lambda _: self._start_over(), "thesis")
         self.follow(self._go_to_current_fix, "current_fix")
+        self._count = self._fixed_count()
+        self.follow(self._leave_old_layer, "segmentation")
 
     @property
     def row_trace(self) -> RowTrace | None:
@@ -120,6 +154,16 @@ class TableInspector(Stepper, bundle="inspector"):
         if isinstance(result, DbbmmSegmentation) and fix is not None:
             self.row = max(int(np.searchsorted(result.solver.bridges.first_fixes, fix)), 1)
 
+    def _fixed_count(self) -> int | None:
+        result = self.link.segmentation
+        return result.n_segments if isinstance(result, DbbmmSegmentation) else None
+
+    def _leave_old_layer(self) -> None:
+        """Another number of segments opens on its own layer, wherever the reader had gone."""
+        before, self._count = self._count, self._fixed_count()
+        if before != self._count and self.layer is not None:
+            self._start_over()
+
     def _start_over(self) -> None:
         self.set_options(row=None, window=None, layer=None, line=-1)
 
@@ -143,7 +187,7 @@ class TableInspector(Stepper, bundle="inspector"):
         return scene
 
     def _summary_text(self) -> str:
-        return f"{self.title} {self._summary['kind']}"
+        return f"{self.title} {self._summary['kind']}\n{self._summary['notice']}".rstrip()
 
 
 def _offers_thesis(result: DbbmmSegmentation) -> bool:
@@ -163,12 +207,21 @@ def _subject_of(given: DbbmmSegmentation, thesis: bool) -> _Subject:
         "unit": result.variance_unit,
         "palette": PALETTE,
         "kind": _kind(result),
+        "notice": _thesis_notice(given, result) if thesis else "",
         "rowTitle": row_title(result),
         "layers": trace.layers,
         "offersThesis": _offers_thesis(given),
         "path": path_payload(result.rows, result.variances[result.bridge_counts > 0]),
     }
     return _Subject(given, result, {str(at): TableRun(result, at, shown) for at in layers}, summary)
+
+
+def _thesis_notice(given: DbbmmSegmentation, result: DbbmmSegmentation) -> str:
+    return (
+        "This is not the table of your settings. It is the thesis's model with no location error, "
+        f"no criterion and a penalty of {format_number(result.penalty)}, which gives "
+        f"{counted(len(result), 'segment')}. Your settings give {len(given):,}."
+    )
 
 
 def _kind(result: DbbmmSegmentation) -> str:

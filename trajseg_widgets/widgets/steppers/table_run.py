@@ -106,10 +106,11 @@ class TableRun(Run):
         stored = self.storage
         if isinstance(stored, CompressedRow):
             stored = stored.intervals[: stored.width[0]].copy()
-        elif isinstance(stored, SampledTrees) and end == self.i:
-            row = stored.row
-            stored = row._replace(costs=row.costs + row.shared, compared_at=np.array([end]))
-        elif not isinstance(stored, SampledRow):
+        elif isinstance(stored, SampledRow) or (isinstance(stored, SampledTrees) and end == self.i):
+            row = stored if isinstance(stored, SampledRow) else stored.row
+            # The trace reads rows without the last segment's penalty, and adds that itself.
+            stored = row._replace(information=row.information - self.optima.penalty)
+        else:
             return Row(NO_INTERVALS, np.asarray, end)
         return Row(*self.trace.read(stored, end, self.i), end)
 
@@ -223,7 +224,7 @@ class TableRun(Run):
         self._show_row(self._stored_row(self.i))
         if np.isinf(self.optima.append_to[self.new]):
             return None
-        won, size = np.count_nonzero(self.storage.starts == self.new), len(self.storage.starts)
+        won, size = np.count_nonzero(self.storage.last == self.new), len(self.storage.last)
         return (
             f"Appending is better at {won:,} of the {size:,} variances. Neighbours with the same "
             f"best start make an interval, and the row has w = {len(self.strip.starts):,} of them."
