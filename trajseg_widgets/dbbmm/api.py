@@ -1,12 +1,12 @@
 """The one-call forms of `DbbmmSolver`."""
 
+from __future__ import annotations
+
 from collections import deque
 from collections.abc import Mapping
 
-from numpy.typing import ArrayLike
-
 from ..trajectory import Duration, Trajectory
-from .bridges import LocationError
+from .bridges import LocationError, Numbers
 from .options import Constraint, DbbmmOptions, Method, ModelChoice, Penalty
 from .result import DbbmmSegmentation
 from .solver import DbbmmSolver
@@ -24,27 +24,47 @@ def segment_dbbmm(
     classes: Mapping[str, float] | None = None,
     max_gap: Duration | None = None,
     method: Method = "auto",
-    variances: ArrayLike | None = None,
+    variances: Numbers | None = None,
 ) -> DbbmmSegmentation:
-    """Cut a track where its Brownian variance changes, optimally (§3.3 and §3.4).
+    """Cut a track where its Brownian variance changes (Alewijnse §3.3 and §3.4).
+
+    The result has the least -2 log L + penalty × segments of all segmentations.
 
     Args:
-        penalty: What a segment costs in -2 log L. For n fixes "auto" is 2 ln n, "bic" is ln n and
+        track: One animal's track.
+        penalty: What a segment costs in -2 log L, so a higher one gives fewer segments. For n
+            fixes, the default "auto" is 2 ln n times the track's dispersion, "bic" is ln n and
             "aic" is 2. "stable" is the middle of the most stable step of `penalty_stability`.
-        n_segments: Fix the number of segments, gaps included, in place of a penalty.
-        model: "bridges" leaves out every fix in turn, and tells how erratic the movement is.
-            "steps" takes each step, and tells how mobile. "thesis" leaves out every second fix.
-        location_error: A standard deviation: one number, one a fix, or a column's name. "auto"
-            is a recorded accuracy or else an estimate, but no error under the thesis's model.
-        criterion: What each segment must satisfy. "auto" is seven fixes, and None is nothing.
-        classes: Names with variances. Each segment takes one of them, which is its state.
-        max_gap: Longer steps are gaps; None leaves it to the track.
-        method: "compressed" is exact over all variances, and needs no location error, or equal
-            errors and even sampling. "auto" takes it where it applies, and otherwise "sampled".
-        variances: The sample V for the sampled table, which by default chooses its own.
+        n_segments: The number of segments, gaps included, to use in place of a penalty.
+        model: The likelihood. "bridges" tests each fix against the line between its neighbours,
+            and tells how erratic the movement is. "steps" tests each step, and tells how mobile
+            the animal is. "thesis" is the thesis's, with every second fix and no allowance for
+            outliers. The default, "auto", is "bridges", or "steps" where there are `classes`.
+        location_error: The standard deviation of a fix along each axis, in the track's unit of
+            length: one number, one for each fix, or a column's name. The default, "auto", is a
+            recorded accuracy or else an estimate, and no error under "thesis".
+        criterion: A rule that every segment must meet, such as `MinDuration("6h")`. The default,
+            "auto", is at least seven fixes. None allows any segment.
+        classes: Names with variances, as from `classify_segments`. Each segment then takes one of
+            them as its state. By default each segment has a variance of its own.
+        max_gap: Longer steps are gaps, which no segment spans. By default the track decides.
+        method: "compressed" is exact over all variances, and needs either no location error, or
+            equal errors and even sampling. "sampled" tries a grid of variances. The default,
+            "auto", takes the first where it applies.
+        variances: The grid for the sampled table, in m²/s. By default it chooses its own.
 
-    It takes O(nw) time with w intervals a row, or O(n|V|). A fixed number of segments multiplies
-    that by k, and a criterion that isn't increasing monotone by log n.
+    Returns:
+        The segments, each with its variance, which is in m²/s for a track in metres and seconds.
+
+    Raises:
+        NoSegmentation: If the criterion or the number of segments can't be met.
+
+    Example:
+        >>> track = ts.datasets.simulate_fisher(seed=1).track
+        >>> result = ts.segment_dbbmm(track)
+        >>> table = result.to_dataframe()[["variance", "variance_low", "variance_high"]]
+        >>> len(ts.segment_dbbmm(track, n_segments=5))
+        5
     """
     DbbmmOptions(penalty=penalty, n_segments=n_segments)  # Refuse these before the work starts.
     solver = DbbmmSolver(
@@ -72,18 +92,30 @@ def penalty_stability(
     classes: Mapping[str, float] | None = None,
     max_gap: Duration | None = None,
     method: Method = "auto",
-    variances: ArrayLike | None = None,
+    variances: Numbers | None = None,
 ) -> PenaltyStability:
-    """The exact number of segments at every penalty (§3.3.3), in at most two solves a step.
+    """The number of segments at every penalty: the exact stability diagram (Alewijnse §3.3.3).
+
+    It takes at most two solves for each step of the diagram.
 
     Args:
-        penalties: The range; by default from ln n to past the last step.
-        max_segments: Find the line of every number of segments up to this (Figure 3.8), in one
-            solve each. The diagram then covers the penalties that give no more segments.
-        log_scale: Measure steps by the ratio of their ends, and not by the difference.
+        track: One animal's track.
+        penalties: The lowest and highest penalty. By default they run from ln n, for n fixes, to
+            past the last step.
+        max_segments: Find the line of every number of segments up to this (Figure 3.8). The
+            diagram then covers only the penalties that give no more segments.
+        log_scale: Measure a step by the ratio of its ends (the default), or by their difference.
+        model, location_error, criterion, classes, max_gap, method, variances: As for
+            `segment_dbbmm`.
 
-    The other arguments are those of `segment_dbbmm`.
-    `DbbmmSolver.stability_curves` yields the diagram as it fills in.
+    Returns:
+        The diagram, with its steps ranked from the most stable down.
+
+    Example:
+        >>> track = ts.datasets.simulate_fisher(seed=1).track
+        >>> curve = ts.penalty_stability(track, penalties=(10, 100))
+        >>> curve.segments_at(25) == len(ts.segment_dbbmm(track, 25))
+        True
     """
     solver = DbbmmSolver(
         track,

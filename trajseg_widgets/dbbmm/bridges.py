@@ -1,10 +1,11 @@
 """A track as Brownian bridges, each with a residual to test a variance on (§3.1.2)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
+import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..checks import check_choice, check_non_negative
@@ -13,7 +14,8 @@ from .likelihood import Residuals
 from .models import MODELS, ModelName
 from .resolution import resolution, variance_floor
 
-LocationError = float | str | ArrayLike
+Numbers = Sequence[float] | np.ndarray | pd.Series
+LocationError = float | str | Numbers
 
 LARGEST_ERROR = 1e100
 # So many bridges at a time keep numpy's temporaries in the processor's cache.
@@ -22,10 +24,20 @@ BLOCK = 16_384
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Bridges:
-    """Bridge j starts at fix `first_fixes[j]`. Under the model "steps" it is a single step.
+    """What `make_bridges` returns: a track as the residuals that a variance is tested on.
 
-    `weights` turn a Brownian variance into a residual's: Tα(1-α), or a step's duration.
-    The tables have a row for each place between bridges: row i comes after i of them.
+    Attributes:
+        track: The track.
+        model: "bridges", "steps" or "thesis". Under "steps", a bridge is a single step.
+        first_fixes: The fix at which each bridge starts.
+        weights: The times that turn a Brownian variance into a residual's: Tα(1-α), or a step's
+            duration.
+        residuals: Each bridge's own estimate of the variance, and what location error adds to it.
+
+    Example:
+        >>> track = ts.datasets.simulate_fisher(seed=1).track
+        >>> ts.dbbmm.make_bridges(track).first_fixes[:3].tolist()
+        [0, 2, 4]
     """
 
     track: Trajectory
@@ -58,8 +70,12 @@ class Bridges:
         logs = np.log(self.weights).sum() + len(self) * np.log(2 * np.pi)
         return float(2 * self.residuals.weight * logs)
 
-    def log_likelihood(self, variance: ArrayLike) -> Floats:
-        """Each bridge's log-likelihood (Eq. 3.1), of one variance or of one a bridge."""
+    def log_likelihood(self, variance: float | Numbers) -> Floats:
+        """Each bridge's log-likelihood (Eq. 3.1).
+
+        Args:
+            variance: One Brownian variance, or one for each bridge, in m²/s.
+        """
         costs = self.residuals.costs(np.asarray(variance, np.float64))
         return -self.residuals.weight * np.log(2 * np.pi * self.weights) - costs / 2
 
@@ -74,9 +90,22 @@ def make_bridges(
     *,
     model: ModelName = "thesis",
 ) -> Bridges:
-    """The bridges between gaps. The thesis leaves out every second fix (§3.1.2). O(n).
+    """Turn a track into Brownian bridges (Alewijnse §3.1.2), with no allowance for outliers.
 
-    `location_error` is the standard deviation an axis: one number, one a fix, or a column's name.
+    Args:
+        track: One animal's track.
+        location_error: The standard deviation of a fix along each axis, in the track's unit of
+            length: one number, one for each fix, or a column's name. The default is no error.
+        max_gap: Longer steps are gaps, which no bridge spans. By default the track decides.
+        model: As for `segment_dbbmm`. The default, "thesis", leaves out every second fix.
+
+    Returns:
+        The bridges between the track's gaps.
+
+    Example:
+        >>> track = ts.datasets.simulate_fisher(seed=1).track
+        >>> len(track), len(ts.dbbmm.make_bridges(track))
+        (1501, 750)
     """
     check_choice("model", model, MODELS)
     track = checked_track(track).with_max_gap(max_gap)

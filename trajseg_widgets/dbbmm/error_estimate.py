@@ -71,7 +71,7 @@ def estimate_error_scale(track: Trajectory, relative: Floats) -> float:
     short, long = np.quantile(lengths, [0.01, 0.9])
     best = _minimise(deviance, math.log(short / 10), math.log(long))
     if deviance(best) + penalty >= np.minimum(without_error, as_resident).sum():
-        return math.inf if (without_error - as_resident).clip(0).sum() > 2 * penalty else 0.0
+        return math.inf if (without_error - as_resident).max() > 2 * penalty else 0.0
     return math.exp(best) if math.exp(best) <= _largest_credible(track) else math.inf
 
 

@@ -19,7 +19,22 @@ BRIDGES_A_BATCH = 450_000
 def estimate_variance(
     track: Trajectory, location_error: LocationError = 0.0, *, max_gap: Duration | None = None
 ) -> float:
-    """The one Brownian variance of greatest likelihood (Horne et al.; §3.1.2). O(n)."""
+    """The one Brownian variance that fits a whole track best (Horne et al.; Alewijnse §3.1.2).
+
+    Args:
+        track: One animal's track.
+        location_error: The standard deviation of a fix along each axis, in the track's unit of
+            length: one number, one for each fix, or a column's name. The default is no error.
+        max_gap: Longer steps are gaps, which no bridge spans. By default the track decides.
+
+    Returns:
+        The variance under the thesis's model, in m²/s for a track in metres and seconds.
+
+    Example:
+        >>> track = ts.datasets.simulate_fisher(seed=1).track
+        >>> ts.dbbmm.estimate_variance(track, location_error=5) > 1
+        True
+    """
     bridges = make_bridges(track, location_error, max_gap)
     variances, _ = fit_parts(bridges.residuals, np.array([0, len(bridges)]))
     return float(variances[0])
@@ -35,9 +50,24 @@ def window_variance(
 ) -> Floats:
     """A Brownian variance for each step, by a sliding window (Kranstauber et al.; §3.1.3).
 
-    Each `window` of fixes takes one variance, or two if a break at least `margin` fixes from its
-    ends lowers the BIC. A step gets the mean over the windows that have it inside their margins,
-    and NaN if there is none, as at the track's ends and beside gaps. O(n × window²).
+    Each window takes one variance, or two if a break lowers the BIC. A step gets the mean over the
+    windows that have it inside their margins.
+
+    Args:
+        track: One animal's track.
+        window: The number of fixes in a window, which must be odd.
+        margin: The fewest fixes between a break and the window's ends, which must be odd.
+        location_error: The standard deviation of a fix along each axis, in the track's unit of
+            length: one number, one for each fix, or a column's name. The default is no error.
+        max_gap: Longer steps are gaps, which no bridge spans. By default the track decides.
+
+    Returns:
+        One variance for each step, in m²/s. It is NaN within a margin of gaps and the track's ends.
+
+    Example:
+        >>> track = ts.datasets.simulate_fisher(seed=1).track
+        >>> ts.dbbmm.window_variance(track, window=31, margin=11).shape
+        (1500,)
     """
     _check_window(window, margin)
     usual = make_bridges(track, location_error, max_gap)

@@ -6,12 +6,11 @@ from dataclasses import dataclass, fields
 from typing import Any, Literal, get_args
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ..checks import check_choice, check_count, check_non_negative, check_positive
 from ..criteria import Criterion
 from ..segmentation import GAP_STATE
-from .bridges import LocationError
+from .bridges import LocationError, Numbers
 from .models import MODELS, ModelName
 
 PenaltyName = Literal["auto", "bic", "aic", "stable"]
@@ -28,7 +27,16 @@ MOST_CLASSES = 20
 
 @dataclass(frozen=True, kw_only=True)
 class DbbmmOptions:
-    """The keywords of `segment_dbbmm` but `max_gap`, checked as far as can be without a track."""
+    """The keywords of `segment_dbbmm`, checked as far as they can be without a track.
+
+    Args:
+        penalty, n_segments, model, location_error, criterion, classes, method, variances: As for
+            `segment_dbbmm`, with the same defaults.
+
+    Example:
+        >>> ts.dbbmm.DbbmmOptions(classes={"rest": 0.1, "active": 20}).model_name
+        'steps'
+    """
 
     penalty: Penalty = "auto"
     n_segments: int | None = None
@@ -37,7 +45,7 @@ class DbbmmOptions:
     criterion: Constraint = "auto"
     classes: Mapping[str, float] | None = None
     method: Method = "auto"
-    variances: ArrayLike | None = None
+    variances: Numbers | None = None
 
     def __post_init__(self) -> None:
         check_choice("model", self.model, [*MODELS, "auto"])
@@ -65,7 +73,11 @@ class DbbmmOptions:
 
     @classmethod
     def plain(cls, keywords: Mapping[str, Any]) -> dict[str, Any]:
-        """The keywords, checked, as values that serve any track and that JSON can hold."""
+        """Check keywords, and return them as values that serve any track and that JSON can hold.
+
+        Args:
+            keywords: Some of this class's arguments, by name.
+        """
         if not isinstance(keywords, Mapping):
             raise ValueError(f"The dBBMM's options must be a mapping, not {keywords!r}.")
         for name in keywords:

@@ -48,6 +48,7 @@ class DynamicProgram:
         self.track, self.model, self.criterion = track, options.model_name, options.criterion
         self.location_error, self.location_error_note = choose_location_error(track, options)
         self.location_errors = location_errors(track, self.location_error)
+        # The variances are fitted to the `measured` bridges, and breakpoints to the `capped` ones.
         self.measured, self.capped = self._screened_bridges(self.model)
         self._prepare_table(options, valid_starts(self.measured, self.criterion))
         # Gaps and lone steps between them are segments too, whatever the table says.
@@ -60,14 +61,12 @@ class DynamicProgram:
     def _prepare_table(self, options: DbbmmOptions, starts: ValidStarts) -> None:
         """Choose the `bridges` that the table is filled from, and the variances that it has."""
         self.options, self.classes = options, options.classes
+        self.bridges, variances, cap = self.capped, options.variances, math.inf
         if self.classes:
             # The classes are known, so a bridge is capped against each of them as it comes.
             self.bridges, variances = self.measured, list(self.classes.values())
             cap = math.inf if self.model == "thesis" else CLASS_CAP
-            self.recurrence = Recurrence(self.bridges.residuals, starts, "sampled", variances, cap)
-        else:
-            self.bridges, method = self.capped, options.method
-            self.recurrence = Recurrence(self.bridges.residuals, starts, method, options.variances)
+        self.recurrence = Recurrence(self.bridges.residuals, starts, options.method, variances, cap)
 
     @property
     def bic_penalty(self) -> float:

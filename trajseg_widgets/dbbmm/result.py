@@ -20,11 +20,24 @@ from .trace import TableTrace
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class DbbmmSegmentation(Segmentation):
-    """Segment k has the Brownian variance `variances[k]`, in `variance_unit`, from its
-    `bridge_counts[k]` bridges. A gap, and a lone step between gaps, has no bridge and NaN.
+    """What `segment_dbbmm` returns: a segmentation with a Brownian variance for each segment.
 
-    `deviance` is -2 log L. `method` names the table that was filled. If the number of segments
-    was fixed, `n_segments` holds it and `penalty` is 0. `solver` is the one that gave it.
+    Attributes:
+        track, breakpoints, state_names, state_codes, longest_states: As for any `Segmentation`.
+        variances: Each segment's variance, in `variance_unit`. It is NaN for a gap, and for a
+            single step between gaps that holds no bridge.
+        bridge_counts: The number of bridges in each segment.
+        deviance: -2 log L of the bridges, after outliers were limited.
+        penalty: The penalty that was used, as a number. It is 0 with `n_segments`.
+        n_segments: The number of segments, if that was fixed in place of a penalty.
+        method: The table that was filled, "compressed" or "sampled".
+        solver: The solver that gave this result, which can give others quickly.
+
+    Example:
+        >>> track = ts.datasets.simulate_fisher(seed=1).track
+        >>> result = ts.segment_dbbmm(track)
+        >>> result.variance_unit, result.location_error_note
+        ('m²/s', 'none, as the track shows none')
     """
 
     variances: Floats
@@ -99,9 +112,16 @@ class DbbmmSegmentation(Segmentation):
         return TableTrace(self.solver, self.penalty, self.n_segments)
 
     def confidence_intervals(self, level: float = 0.95) -> Floats:
-        """The low and high limit of each variance, shape (segments, 2), by the likelihood ratio.
+        """The low and high limit of each segment's variance, by the likelihood ratio.
 
-        They take the breakpoints as given. A low limit of 0 means that rest can't be ruled out.
+        They allow for the dispersion and for doubt about an automatic location error, but take
+        the breakpoints as given. A low limit of 0 means that rest can't be ruled out.
+
+        Args:
+            level: The confidence level, between 0 and 1.
+
+        Returns:
+            An array of shape (segments, 2), in `variance_unit`.
         """
         fitted, limits = self.bridge_counts > 0, np.full((len(self), 2), np.nan)
         parts = self.solver.measured.residuals, self.rows, self.variances[fitted]
@@ -119,6 +139,9 @@ class DbbmmSegmentation(Segmentation):
 
         Each is moved between its neighbours for as long as a likelihood-ratio test allows,
         whatever the criterion. The track's ends and those of gaps are certain.
+
+        Args:
+            level: The confidence level, between 0 and 1.
         """
         bridges, rows, fixes = self.solver.bridges, self.rows, self.breakpoints
         variances = self.variances[self.bridge_counts > 0]

@@ -7,13 +7,12 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ..arrays import Ints
 from ..checks import check_count
 from ..segmentation import GAP, NoSegmentation
 from ..trajectory import Duration, Trajectory
-from .bridges import LocationError, checked_track
+from .bridges import LocationError, Numbers, checked_track
 from .bursts import settled_by_steps
 from .likelihood import fit_parts
 from .models import ModelName
@@ -35,9 +34,18 @@ STATE = "segment"
 
 
 class DbbmmSolver(DynamicProgram):
-    """A track's bridges and valid segments, prepared once and solved for any penalty.
+    """A track prepared once, to be solved for many penalties. Several threads may share it.
 
-    It takes the arguments of `segment_dbbmm`, and may be used from several threads.
+    Args:
+        track: One animal's track.
+        model, location_error, criterion, classes, max_gap, method, variances: As for
+            `segment_dbbmm`, with the same defaults.
+
+    Example:
+        >>> track = ts.datasets.simulate_fisher(seed=1).track
+        >>> solver = ts.dbbmm.DbbmmSolver(track)
+        >>> len(solver.solve(200)) < len(solver.solve("bic"))
+        True
     """
 
     def __init__(
@@ -50,7 +58,7 @@ class DbbmmSolver(DynamicProgram):
         classes: Mapping[str, float] | None = None,
         max_gap: Duration | None = None,
         method: Method = "auto",
-        variances: ArrayLike | None = None,
+        variances: Numbers | None = None,
     ) -> None:
         options = DbbmmOptions(
             model=model,
@@ -63,28 +71,44 @@ class DbbmmSolver(DynamicProgram):
         super().__init__(checked_track(track).with_max_gap(max_gap), options)
 
     def with_classes(self, classes: Mapping[str, float]) -> "DbbmmSolver":
-        """The solver that `classes=` would give, without preparing the track again."""
-        options = replace(self.options, classes=classes, variances=None)
+        """The solver that `classes=` would give, without preparing the track again.
+
+        Args:
+            classes: Names with variances, in m²/s.
+        """
+        options = replace(self.options, classes=classes, method="auto", variances=None)
         solver = copy.copy(self.with_model(options.model_name))
         vars(solver).pop("_stable_penalty", None)
         solver._prepare_table(options, solver.recurrence.starts)
         return solver
 
     def with_model(self, model: ModelName) -> "DbbmmSolver":
-        """The solver of the same track, location error and criterion under this model."""
+        """The solver of the same track, location error and criterion under this model.
+
+        Args:
+            model: "bridges" or "steps", or "thesis".
+        """
         if model == self.model:
             return self
         error = self.options.location_error
         return DbbmmSolver(self.track, model=model, location_error=error, criterion=self.criterion)
 
     def solve(self, penalty: Penalty = "auto") -> DbbmmSegmentation:
-        """The segmentation with the least -2 log L + penalty × segments."""
+        """The segmentation with the least -2 log L + penalty × segments.
+
+        Args:
+            penalty: A number or a name, as for `segment_dbbmm`.
+        """
         value = self.penalty_value(penalty)
         table, optima = self.fill(value)
         return self._result(trace_back(optima.previous, len(self.bridges)), table.method, value)
 
     def solve_count(self, n_segments: int) -> DbbmmSegmentation:
-        """The likeliest segmentation with so many segments. Smaller numbers then come at once."""
+        """The likeliest segmentation with so many segments. Smaller numbers then come at once.
+
+        Args:
+            n_segments: The number of segments, gaps included.
+        """
         count = check_count("n_segments", n_segments, at_least=1) - self.bridgeless_count
         if not self.unsplit_count <= n_segments <= len(self.bridges) + self.bridgeless_count:
             counted = ", gaps included" if len(self.track.gaps) else ""
@@ -105,7 +129,11 @@ class DbbmmSolver(DynamicProgram):
         return self._result(rows, layer.method, 0.0, n_segments)
 
     def solve_counts(self, max_segments: int) -> dict[int, DbbmmSegmentation]:
-        """The likeliest segmentation for every possible number of segments up to a bound."""
+        """The likeliest segmentation for every possible number of segments up to a bound.
+
+        Args:
+            max_segments: The largest number of segments, gaps included.
+        """
         *_, lines = self.lines_by_count(max_segments)
         return {line.segments: self.solve_count(line.segments) for line in lines}
 
@@ -116,7 +144,11 @@ class DbbmmSolver(DynamicProgram):
         max_segments: int | None = None,
         log_scale: bool = True,
     ) -> Iterator[PenaltyStability]:
-        """Ever more complete stability diagrams, a solve apart. See `penalty_stability`."""
+        """Yield the stability diagram after each solve, as it fills in from its broadest steps.
+
+        Args:
+            penalties, max_segments, log_scale: As for `penalty_stability`.
+        """
         if penalties is not None:
             if np.shape(penalties) != (2,):
                 raise ValueError(f"penalties must be a pair (low, high), not {penalties!r}.")
@@ -128,7 +160,11 @@ class DbbmmSolver(DynamicProgram):
         return curves_by_count(self, max_segments, penalties, log_scale)
 
     def penalty_value(self, penalty: Penalty) -> float:
-        """The number that a penalty's name stands for on this track."""
+        """The number that a penalty's name stands for on this track.
+
+        Args:
+            penalty: "auto", "bic", "aic" or "stable". A number is returned as it is.
+        """
         penalty = DbbmmOptions(penalty=penalty).penalty
         if not isinstance(penalty, str):
             return penalty

@@ -21,10 +21,22 @@ Range = tuple[float, float]
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class PenaltyStability(StabilityCurve):
-    """The lower envelope of the lines `line_deviances` + p × `line_counts`, fewest segments first.
+    """What `penalty_stability` returns: the number of segments at each penalty.
 
-    While the diagram is being filled in, `open_edges` marks the edges that may hide more steps.
-    Steps centred below the AIC's penalty rank last: they fit noise, and near zero ratios are large.
+    Each number of segments has a line, its deviance + penalty × segments, and the lowest line
+    wins. Steps centred below the AIC's penalty of 2 only fit noise, so they rank last.
+
+    Attributes:
+        edges, counts, parameter, unsplit_count, log_scale, spans_extremes: As for any
+            `StabilityCurve`.
+        line_counts, line_deviances: Each line's number of segments and its -2 log L, with the
+            fewest segments first.
+        open_edges: While the diagram is being filled in, the edges that may hide more steps.
+
+    Example:
+        >>> track = ts.datasets.simulate_fisher(seed=1).track
+        >>> ts.penalty_stability(track, max_segments=4).line_counts.tolist()
+        [1, 2, 3, 4]
     """
 
     line_counts: Ints
@@ -50,7 +62,11 @@ class PenaltyStability(StabilityCurve):
         return super()._is_trivial(plateau) or plateau.value < AIC_PENALTY
 
     def information_at(self, penalties: ArrayLike) -> Floats:
-        """The height of the lower envelope: the least information at each penalty."""
+        """The height of the lower envelope: the least information at each penalty.
+
+        Args:
+            penalties: One or more penalties within the range of the diagram.
+        """
         values = np.asarray(penalties, np.float64)
         counts = self._counts_at(values)
         return self.line_deviances[np.searchsorted(self.line_counts, counts)] + counts * values

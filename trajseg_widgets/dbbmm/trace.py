@@ -34,13 +34,30 @@ class Intervals(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class RowTrace:
-    """Row i of OptLastFixed, and the step that made it.
+    """Row i of OptLastFixed and the step that made it, as `TableTrace.row` returns them.
 
-    The step compares the curves of the intervals `before` with the line that appends a segment at
-    row `appended`, which is None if no new start became valid. Both are taken at the latest valid
-    start, `compared_at`, since later bridges add the same to each. `expired` are the starts in row
-    i - 1 that a gap or the criterion now rules out. Opt_i has the information `optimum`, infinite
-    if there is none, and a last segment from row `previous` with `best_variance`.
+    The step compares extending each last segment with appending a new one (Figure 3.7).
+
+    Attributes:
+        row: The number i.
+        intervals: The row's ranges of the variance, each with the best start of a last segment.
+        information: A function that gives the row's entries at any variances.
+        before: The intervals before the new start was offered.
+        extend_information: A function that gives their entries, which are the curves of the step.
+        compared_at: The latest valid start. The step is drawn at that row, since later bridges
+            add the same to both options.
+        appended: The start that became valid at this row, or None.
+        append_information: The information of appending there, which is the line of the step.
+        optimum: The information of Opt_i. It is infinite if no valid segmentation ends here.
+        previous: The row at which the last segment of Opt_i starts, or None.
+        expired: The starts in row i - 1 that a gap or the criterion now rules out.
+        best_variance: The variance of the last segment of Opt_i.
+
+    Example:
+        >>> track = ts.datasets.simulate_fisher(seed=1).track
+        >>> row = ts.segment_dbbmm(track, model="thesis").trace.row(110)
+        >>> list(row.to_dataframe())
+        ['low', 'high', 'start']
     """
 
     row: int
@@ -79,7 +96,11 @@ class RowTrace:
         return int(np.count_nonzero(gone))
 
     def to_dataframe(self, variances: ArrayLike | None = None) -> pd.DataFrame:
-        """The intervals (Table 3.2), or with `variances` an entry for each (Table 3.1)."""
+        """The row as a table of intervals, like Table 3.2.
+
+        Args:
+            variances: Give an entry for each of these variances instead, like Table 3.1.
+        """
         edges, starts = self.intervals
         if variances is None:
             return pd.DataFrame({"low": edges[:-1], "high": edges[1:], "start": starts})
@@ -89,11 +110,22 @@ class RowTrace:
 
 
 class TableTrace:
-    """The rows 1 .. `len(trace)` of a solver's table; row i comes after i bridges.
+    """The table behind a segmentation, to read row by row. Get it as `result.trace`.
 
-    A fixed number of segments has `layers` tables, one for each number of segments with bridges,
-    and this is the last. Making it takes about two solves and O(n) space, and then a row takes
-    O(n / 2048) steps.
+    The rows run from 1 to `len(trace)`, and row i comes after i bridges. Making it takes about
+    two solves, and a row is then replayed from the nearest of up to 2,048 checkpoints.
+
+    Args:
+        solver: The solver that gave the segmentation.
+        penalty: Its penalty, as a number.
+        n_segments: Its fixed number of segments, or None. There is then a table, or layer, for each
+            number up to it, and this is the last.
+
+    Example:
+        >>> track = ts.datasets.simulate_fisher(seed=1).track
+        >>> trace = ts.segment_dbbmm(track, model="thesis", n_segments=3).trace
+        >>> len(trace), len(trace.path(750))
+        (750, 4)
     """
 
     def __init__(self, solver: DynamicProgram, penalty: float, n_segments: int | None) -> None:
@@ -118,7 +150,11 @@ class TableTrace:
         return float(edges[0]), float(edges[-1])
 
     def layer(self, count: int) -> "TableTrace":
-        """The table for `count` segments. Its rows append to those of the layer before."""
+        """The table for `count` segments. Its rows append to those of the layer before.
+
+        Args:
+            count: The number of segments that have bridges, from 1 to `layers`.
+        """
         if self.layers is None:
             raise ValueError("Only a fixed number of segments has layers.")
         if check_count("layer", count, at_least=1, at_most=self.layers) == self.layers:
@@ -129,6 +165,9 @@ class TableTrace:
         """The solver's own `compute_row`, and its arguments as they stand just before row i. O(n).
 
         Running it changes nothing that the solver keeps.
+
+        Args:
+            i: The row, from 1.
         """
         append_to = None if self.layers is None else self._optima.append_to
         kernels, costs, storage = self.table.prepare()
@@ -137,7 +176,11 @@ class TableTrace:
         return kernels.compute_row, (*arguments, i)
 
     def row(self, i: int) -> RowTrace:
-        """Row i, with the step that led to it."""
+        """Row i, with the step that led to it.
+
+        Args:
+            i: The row, from 1.
+        """
         runs, last_runs = self._starts.of_row(self._checked(i)), self._starts.of_row(i - 1)
         reached = runs[-1][1] if runs else i
         _, last_starts = self.table.intervals(self._replay.row(last_runs))
@@ -163,7 +206,13 @@ class TableTrace:
         )
 
     def read(self, row: Any, end: int, i: int) -> tuple[Intervals, OverVariances]:
-        """A row in the table's own form as intervals, and its information at row `end`."""
+        """A row in the table's own form as intervals, and its information at row `end`.
+
+        Args:
+            row: A row as the solver stores it.
+            end: The row up to which its last segments are to run.
+            i: The row that is being made, which tells how many gaps came before.
+        """
         intervals = Intervals(*self.table.intervals(row))
         if len(intervals.starts) == 0:
             return intervals, lambda variances: np.full(np.shape(variances), np.inf)
@@ -172,15 +221,28 @@ class TableTrace:
         return intervals, lambda variances: costs(np.asarray(variances)) + constant
 
     def optimum(self, i: int) -> float:
-        """The information of Opt_i, which is infinite if there is none."""
+        """The information of Opt_i, which is infinite if there is none.
+
+        Args:
+            i: The row, from 1.
+        """
         return float(self._optima.optimum[i]) + self._constant(i, i)
 
     def append_information(self, start: int, i: int) -> float:
-        """The line of Figure 3.7, for a last segment from row `start` to row i."""
+        """The line of Figure 3.7, for a last segment from row `start` to row i.
+
+        Args:
+            start: The row at which the last segment starts.
+            i: The row at which it ends.
+        """
         return float(self._optima.append_to[start]) + self.penalty + self._constant(start, i)
 
     def path(self, i: int) -> Ints:
-        """The rows at which the segments of Opt_i meet, or none if there is no Opt_i."""
+        """The rows at which the segments of Opt_i meet, or none if there is no Opt_i.
+
+        Args:
+            i: The row, from 1.
+        """
         if np.isinf(self._optima.optimum[self._checked(i)]):
             return np.empty(0, np.int64)
         if self.layers is None:
@@ -188,21 +250,34 @@ class TableTrace:
         return self.solver.recurrence.trace_back(self.layers, i)
 
     def breakpoints(self, rows: Ints) -> Ints:
-        """A path's rows as fixes, with those of the gaps on its way."""
+        """A path's rows as fixes, with those of the gaps on its way.
+
+        Args:
+            rows: Rows as `path` gives them.
+        """
         if len(rows) == 0:
             return rows
         end, forced = self.bridges.last_fixes[rows[-1] - 1], self.solver.forced_breakpoints
         return np.union1d(self.bridges.first_fixes[rows[:-1]], np.append(forced[forced < end], end))
 
     def path_variances(self, rows: Ints) -> Floats:
-        """The best variance between each two of the rows."""
+        """The best variance between each two of the rows.
+
+        Args:
+            rows: Rows as `path` gives them.
+        """
         if len(rows) == 0:
             return np.empty(0)
         residuals = self.bridges.residuals.take(slice(rows[0], rows[-1]))
         return fit_parts(residuals, rows - rows[0])[0]
 
     def picture(self, first: int, last: int, columns: int) -> dict[int, Intervals]:
-        """The intervals of at most `columns` rows, spread evenly from `first` to `last`."""
+        """The intervals of at most `columns` rows, spread evenly from `first` to `last`.
+
+        Args:
+            first, last: The first and last row to draw.
+            columns: The most rows to give.
+        """
         rows = self._spread(first, last, check_count("columns", columns, at_least=1))
         work = replay_work(map(self._starts.of_row, rows))
         if work > (allowed := len(self) + PICTURE_WORK[self.method]):

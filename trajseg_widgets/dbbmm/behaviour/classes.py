@@ -31,10 +31,19 @@ LEAST_GAIN = 0.1
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class BehaviourClasses:
-    """Class k is called `names[k]` and has the variance `variances[k]`, from the lowest up.
+    """What `classify_segments` returns: the classes, and each track cut into them.
 
-    `segmentations` are the tracks by name, cut into these classes. `information` holds the value
-    by which the number of classes was chosen, for each number that was tried.
+    Attributes:
+        names: The classes' names, from the lowest variance up.
+        variances: Their Brownian variances, in m²/s.
+        segmentations: Each track's segmentation by name, whose states are these classes.
+        information: For each number of classes that was tried, the value that it was judged by.
+
+    Example:
+        >>> track = ts.datasets.simulate_fisher(seed=1).track
+        >>> classes = ts.dbbmm.classify_segments(ts.segment_dbbmm(track))
+        >>> list(classes.speeds)
+        ['low variance', 'medium variance', 'high variance']
     """
 
     names: tuple[str, ...]
@@ -106,15 +115,30 @@ def classify_segments(
     penalty: float | None = None,
     names: Sequence[str] | None = None,
 ) -> BehaviourClasses:
-    """Find a few variances that serve all the results' tracks, and cut each track with just those.
+    """Find a few variances that serve all the tracks, and cut each track again with just those.
 
-    Unless `n_classes` or `names` fix it, the number K up to `max_classes` is that for which the
-    best grouping of the results' segments has the least
+    Results of the default model are classified by their steps, which tell rest from activity
+    better than bridges do. Look at the classes' `speeds` before you name them.
 
-        -2 log L + penalty × K + 2 ln K × segments.
+    Args:
+        results: One or more results of `segment_dbbmm`, or a study of them.
+        n_classes: The number of classes. By default it is the K for which the best grouping of the
+            segments has the least -2 log L + penalty × K + 2 ln K × segments.
+        max_classes: The most classes to try, if their number is not given.
+        penalty: What one more class costs there. By default it is 2 ln n, for n fixes in all.
+        names: The classes' names, from the lowest variance up. They fix the number too.
 
-    The last term pays for naming each segment's class. Without it, the noise among many segments
-    of one behaviour would pay for splitting it. `penalty` is 2 ln n by default, for n fixes in all.
+    Returns:
+        The classes, with their speeds, the time budget and the new segmentations.
+
+    Raises:
+        ValueError: If the tracks don't show as many distinct classes as were asked for.
+
+    Example:
+        >>> track = ts.datasets.simulate_fisher(seed=1).track
+        >>> classes = ts.dbbmm.classify_segments(ts.segment_dbbmm(track), names=["rest", "active"])
+        >>> classes.to_dataframe()["class"].tolist()
+        ['rest', 'active']
     """
     named = {name: _in_model_for_classes(result) for name, result in by_name(results).items()}
     if names is not None:

@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from ...arrays import Bools, Floats
 from ...checks import check_choice, check_number, check_positive
 from ...trajectory import Duration, LocalFrame, Trajectory
 from ...trajectory.units import format_quantity
-from ..bridges import LocationError, location_errors, make_bridges
+from ..bridges import LocationError, Numbers, location_errors, make_bridges
 from ..likelihood import fit_runs
 from ..models import MODELS
 from ..result import DbbmmSegmentation
@@ -34,11 +33,25 @@ MOST_UNSEEN_DISTANCE = 0.15
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class HomeRange:
-    """`density[row, column]` is the share of the time spent in the cell at `x[column]`, `y[row]`.
+    """What `home_range` returns: where the animal was during the track, as shares of its time.
 
-    The cells are squares of side `cell_size` in the plane of `frame`. `contours` and `areas` also
-    use finer `patches` where those cells are too coarse. They give shares of `duration`, the time
-    that was bridged, which is the share `coverage` of the time asked for.
+    `density[row, column]` is the share of the time spent in the square cell of side `cell_size`
+    whose centre is at `x[column]`, `y[row]`.
+
+    Attributes:
+        patches: The main grid, and finer ones where its cells are too coarse for `contours` and
+            `areas`.
+        frame: The plane in which the grids lie.
+        length_unit: The unit of that plane, such as "m".
+        duration: The time that was bridged, of which the levels are shares.
+        coverage: That time as a share of the time that was asked for.
+        levels: The shares of the time for which `contours` and `areas` are given.
+
+    Example:
+        >>> track = ts.datasets.simulate_fisher(seed=1).track
+        >>> found = ts.dbbmm.home_range(ts.segment_dbbmm(track))
+        >>> found.area(0.5) < found.area(0.95)
+        True
     """
 
     patches: Sequence[Patch]
@@ -78,6 +91,9 @@ class HomeRange:
         """The smallest region with a share `level` of the time, in the track's own coordinates.
 
         Across the antimeridian, longitudes run on past ±180°, so that the region stays whole.
+
+        Args:
+            level: The share of the time, up to 0.999.
         """
         # shapely and contourpy are slow to import, and areas need neither.
         from .outlines import outline
@@ -90,6 +106,9 @@ class HomeRange:
         """The ground that the densest cells with a share `level` of the time cover.
 
         It is in the square of the track's length unit, and more exact than the contour's own area.
+
+        Args:
+            level: The share of the time, up to 0.999.
         """
         return self._measured_cells.area(_checked_level(level))
 
@@ -116,7 +135,7 @@ class HomeRange:
 
 def home_range(
     source: DbbmmSegmentation | Trajectory,
-    variances: ArrayLike | None = None,
+    variances: float | Numbers | None = None,
     *,
     segments: Selection = None,
     location_error: LocationError | None = None,
@@ -124,19 +143,34 @@ def home_range(
     cell_size: float | None = None,
     max_step: Duration | None = None,
 ) -> HomeRange:
-    """The utilisation distribution (§3.1.1, Figure 3.2) and its contours. O(n + cells log cells).
+    """The Brownian bridge range: where the animal was during the track (Alewijnse §3.1.1).
+
+    It is an occurrence distribution, which shrinks towards the path as the fixes get denser. It
+    does not predict the area that the animal will use.
 
     Args:
-        source: A dBBMM segmentation, or a track if `variances` are given.
-        variances: One Brownian variance, or one a step as from `window_variance`. Gaps and steps
-            with NaN are left out.
-        segments: Only this segment, these segments, or those of this behaviour class.
-        location_error: As for `segment_dbbmm`. By default the segmentation's, or none.
+        source: A result of `segment_dbbmm`, or a track if `variances` are given.
+        variances: One Brownian variance in m²/s, or one for each step as from `window_variance`.
+            Steps with NaN are left out. By default they are the result's.
+        segments: Only this segment, these segments, or those of this class. By default, all.
+        location_error: As for `segment_dbbmm`. By default it is the result's, or none.
         levels: The shares of the time for which `contours` and `areas` are given.
-        cell_size: By default it follows from the bridges' widths and the range's extent, and
-            finer patches are added where they matter.
-        max_step: Longer steps are left out. By default those are the track's `silences`, but none
-            if `variances` are given or under the thesis's model.
+        cell_size: The side of a cell, in the track's unit of length. By default it follows from
+            the bridges' widths, and finer patches are added where they matter.
+        max_step: Longer steps are left out, as gaps always are. By default those are the track's
+            `silences`, but none if `variances` are given or under the thesis's model.
+
+    Returns:
+        The distribution on a grid, with its contours and their areas.
+
+    Raises:
+        ValueError: If the default would leave out most of the time, although the animal moves in
+            it, as with an Argos tag. The message says which `max_step` to pass.
+
+    Example:
+        >>> track = ts.datasets.simulate_fisher(seed=1).track
+        >>> list(ts.dbbmm.home_range(ts.segment_dbbmm(track), levels=[0.5, 0.9]).areas)
+        [0.5, 0.9]
     """
     shares = tuple(map(_checked_level, levels if isinstance(levels, Iterable) else [levels]))
     if isinstance(source, DbbmmSegmentation):
@@ -223,7 +257,7 @@ def _bridging_variances(result: DbbmmSegmentation) -> Floats:
     return by_step
 
 
-def _step_variances(track: Trajectory, variances: ArrayLike | None) -> Floats:
+def _step_variances(track: Trajectory, variances: float | Numbers | None) -> Floats:
     values = np.asarray(variances, np.float64)
     if values.shape not in ((), (len(track) - 1,)):
         raise ValueError(

@@ -1,8 +1,8 @@
 """ComputeSegmentationBBMM over a sample V of variances: any stable criterion (§3.4.2).
 
 The thesis's trees hold last segments that run on to the track's end, so that they never change.
-Here a leaf holds Opt_s + p less the cost of the first s bridges, which serves as well: adding the cost
-of the first i gives the cost with a last segment from s to i.
+Here a leaf holds Opt_s + p less the cost of the first s bridges, which serves as well: adding
+the cost of the first i gives the cost with a last segment from s to i.
 """
 
 import math

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+import ipywidgets
 import numpy as np
 import traitlets
 
@@ -72,7 +73,7 @@ class TableInspector(Stepper, bundle="inspector"):
         show_on_map: Let a linked map show the optimum up to `row` in place of the result.
         line: The step within the row, from 0. The default, -1, is its last.
         pane: The title of the picture beside the table, such as "Step" or "Compressed".
-        **traits: Traits that all widgets have, such as `layout`.
+        layout: The widget's size and borders, as for any ipywidget.
 
     Example:
         >>> track = ts.datasets.teaching_track().track
@@ -107,8 +108,9 @@ class TableInspector(Stepper, bundle="inspector"):
         show_on_map: bool = False,
         line: int = -1,
         pane: str = "",
-        **traits: Any,
+        layout: ipywidgets.Layout | dict[str, Any] | None = None,
     ) -> None:
+        traits: dict[str, Any] = {} if layout is None else {"layout": layout}
         traits |= {"row": row, "window": window, "layer": layer, "line": line, "pane": pane}
         traits |= {"thesis": thesis, "show_on_map": show_on_map}
         super().__init__(source, ["row", "window", "layer", "thesis"], **traits)
