@@ -159,3 +159,11 @@ def test_classes_say_whom_they_leave_out(caplog):
     caplog.clear()
     assert list(study.with_classes(2).failures) == ["Solo"]
     assert "part of the study. No result for 1 of 2 individuals.\nSolo failed" in caplog.text
+
+
+def test_no_cougar_stop_ends_beyond_its_disk(shared_data):
+    cougars = ts.read_tracks(shared_data / "animals/cougars.csv.gz")
+    study = study_of(ts.StateGraph({"stop": Disk(200), "move": MaxPoints(2)}), **cougars)
+    assert study.bouts("stop")["displacement"].max() <= 400
+    assert (study.visits()["since_last_visit"] == 0).any()
+    assert (study.sites()["median_since_last_visit"].dropna() > 0).all()

@@ -85,9 +85,13 @@ def test_trips_can_be_compared_as_tracks():
     assert distances[0, 2] < 1 < distances[0, 1]
 
 
-def test_an_unknown_site_and_a_study_with_no_stops_get_plain_answers(caplog):
-    with pytest.raises(ValueError, match=r"no site 7\. The sites are numbered 1 to 2"):
-        study_of(Ann=journey([0, 2])).trips(site=7)
+@pytest.mark.parametrize("site", [7, 0, 1.5, "colony"])
+def test_an_unknown_site_is_refused_with_the_known_ones(site):
+    with pytest.raises(ValueError, match=rf"no site {site!r}\. The sites are numbered 1 to 2"):
+        study_of(Ann=journey([0, 2])).trips(site)
+
+
+def test_a_study_with_no_stops_says_why_it_has_no_trips(caplog):
     hurried = study_of(Ann=journey([0, 2])[24:29])
     assert list(hurried.trips()) == list(study_of(Ann=journey([0, 2])).trips())
     assert hurried.trips().empty

@@ -35,9 +35,11 @@ def test_an_animal_that_stays_has_no_file_of_trips(name):
 
 
 def test_a_recorded_column_is_not_lost_to_one_of_units(tmp_path):
-    study = study_of(Ann=journey([0]).with_attributes(speed_unit="knots"))
+    study = study_of(Ann=journey([0]).with_attributes(speed_unit="knots", area=7))
     OUTPUTS["Fixes"].write(study, tmp_path / "fixes.csv")
-    assert set(pd.read_csv(tmp_path / "fixes.csv")["recorded_speed_unit"]) == {"knots"}
+    table = pd.read_csv(tmp_path / "fixes.csv")
+    assert set(table["recorded_speed_unit"]) == {"knots"}
+    assert "area_unit" not in table
 
 
 def test_home_ranges_have_the_unit_of_their_area(tmp_path):

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -59,13 +59,13 @@ class Sites:
         """The same sites, with only the stops of these individuals."""
         return replace(self, stops=self.stops[self.stops["individual"].isin(list(individuals))])
 
-    def place(self, site: int) -> Place:
+    def place(self, site: Any) -> Place:
         """Where a site is, or an error that says which sites there are."""
         if site not in self.places.index:
             count = len(self.places)
             known = f"The sites are numbered 1 to {count:,}" if count else "There are no stops"
             raise ValueError(f"There is no site {site!r}. {known}.")
-        x, y = self.places.loc[site]
+        x, y = self.places.loc[int(site)]
         return float(x), float(y)
 
     def number_at(self, place: Place) -> int:

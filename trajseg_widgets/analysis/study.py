@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from html import escape
 from itertools import islice
-from numbers import Integral
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -231,12 +230,13 @@ class Study(Mapping[str, Segmentation]):
             raise ValueError("radius says how near counts as at one site, so give that site too.")
         if site is None:
             return trip_table(self, trips_between_stops(self, sites), min_distance, min_duration)
-        if sites.places.empty and (isinstance(site, Integral) or radius is None):
+        is_number = np.ndim(site) == 0
+        if sites.places.empty and (is_number or radius is None):
             raise ValueError(
                 f"There are no sites, since {self.why_no_stops(state)}. "
                 "Give a place and its size instead, as in trips((lon, lat), radius=500)."
             )
-        place = sites.place(site) if isinstance(site, Integral) else check_place("site", site)
+        place = sites.place(site) if is_number else check_place("site", site)
         trips = trips_from(self, sites, place, radius)
         return trip_table(self, trips, min_distance, min_duration)
 

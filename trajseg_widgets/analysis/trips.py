@@ -153,7 +153,7 @@ def trip_table(
         durations = track.time[found.last_fix] - track.time[found.first_fix]
         shortest = track.to_time_units(min_duration, "min_duration") - track.time_slack
         is_kept = (found.max_distance >= min_distance) & (durations >= shortest)
-        kept = Trips(*(values[is_kept] for values in found))
+        kept = Trips._make(values[is_kept] for values in found)
         first, last = kept.first_fix, kept.last_fix
         columns = {
             "individual": np.full(len(first), name, object),

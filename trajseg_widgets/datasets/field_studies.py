@@ -25,7 +25,7 @@ def simulate_elk(seed: int = 0) -> dict[str, Trajectory]:
         >>> ts.datasets.simulate_elk()["elk 3"].recorded("strategy").iloc[0]
         'resident'
     """
-    generator, time = np.random.default_rng(seed), np.arange(320) * DAY
+    generator, time = np.random.default_rng(seed), np.arange(0, 320 * DAY, DAY)
     tracks = {}
     for number in range(1, 9):
         is_migrant = number not in (3, 5, 8)
@@ -90,7 +90,7 @@ def simulate_cougars(seed: int = 0) -> dict[str, Trajectory]:
         >>> len(ts.datasets.simulate_cougars()["cougar 1"])
         480
     """
-    generator, time = np.random.default_rng(seed), np.arange(480) * 3 * HOUR
+    generator, time = np.random.default_rng(seed), np.arange(0, 60 * DAY, 3 * HOUR)
     is_night = time % DAY < 14 * HOUR  # Midnight in Greenwich is dusk in Wyoming.
     tracks = {}
     for name in (f"cougar {number}" for number in range(1, 4)):

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Bools, Ints
 from ..dbbmm import DbbmmSegmentation
 from ..segmentation import GAP, GAP_STATE, Segmentation
+from ..trajectory import DERIVED_ATTRIBUTES
 from ..trajectory.columns import attribute_table
 
 # For each column of units in a file: its text, and the columns that make a table need it.
@@ -113,9 +114,11 @@ def with_units(table: pd.DataFrame, results: Mapping[str, Segmentation]) -> pd.D
     owners = np.zeros(len(table), np.int64)
     if "individual" in table:
         owners = pd.Index(list(results)).get_indexer(table["individual"])
+    # In a table of fixes, the columns after the derived ones are the user's, in unknown units.
+    ours = table.head(0).loc[:, : [*DERIVED_ATTRIBUTES][-1]] if "row" in table else table
     units = {}
     for name, (template, columns) in UNITS.items():
-        if table.columns.isin(columns).any():
+        if ours.columns.isin(columns).any():
             symbols = [template.format(length=t.length_unit, time=t.time_unit) for t in tracks]
             units[name] = pd.array(symbols, "str").take(owners)
     return attribute_table(table, len(table), units).assign(**units)

@@ -41,7 +41,7 @@ def colour_groups(
     tracks: Sequence[Trajectory], groups: Sequence[str], names: list[str]
 ) -> list[Band]:
     """A band for each track, all in the colour of its group. Very many groups get no legend."""
-    palette = CATEGORIES
+    palette: tuple[str, ...] = CATEGORIES
     if len(names) > len(CATEGORIES):
         shades = [colormaps[name](np.arange(20)) for name in ("tab20", "tab20b")]
         darker_first = np.concatenate([each[start::2] for start in (0, 1) for each in shades])

@@ -153,12 +153,12 @@ def _leave_room_above(ax: Axes, share: float) -> None:
     ax.set_yticks([tick for tick in ax.get_yticks() if low <= tick <= high])
     ax.set_yticks([], minor=True)
     bottom, top = scale.transform([low, high])
-    ax.set_ylim(scale.inverted().transform([bottom, bottom + (top - bottom) / share]))
+    ax.set_ylim(*scale.inverted().transform([bottom, bottom + (top - bottom) / share]))
     ax.yaxis.label.set_y(share / 2)
     ax.spines["left"].set_bounds(low, high)
     ax.spines[["top", "right"]].set_visible(False)
     for drawn in (*ax.lines, *ax.collections):
-        drawn.set_clip_box(TransformedBbox(Bbox([[0, 0], [1, share]]), ax.transAxes))
+        drawn.set_clip_box(TransformedBbox(Bbox.from_bounds(0, 0, 1, share), ax.transAxes))
 
 
 def _bands_beside(

@@ -53,7 +53,7 @@ class TrackMap(BaseMap):
     home_range = traitlets.Instance(HomeRange, allow_none=True)
     show_set_aside = traitlets.Bool().tag(sync=True)
     picking = traitlets.Bool().tag(sync=True)
-    picked = traitlets.Tuple(
+    picked: Any = traitlets.Tuple(
         traitlets.CFloat(), traitlets.CFloat(), default_value=None, allow_none=True
     ).tag(sync=True)
 
@@ -84,7 +84,7 @@ class TrackMap(BaseMap):
         self._home_range_worker = self.worker()
         self.add_class("ts-map")
         if layout is not None:
-            self.layout = layout
+            self.set_options(layout=layout)
         if height is not None:
             self.layout.height = f"{height}px"
         if scene is not None:

@@ -80,7 +80,8 @@ export abstract class Stage {
 
     // During a drag Leaflet slides the panes, so nothing needs drawing until it ends.
     map.on("moveend", () => {
-      if (!map.getContainer().clientWidth) return; // A hidden map has no extent of its own.
+      const { clientWidth, clientHeight } = map.getContainer();
+      if (!clientWidth || !clientHeight) return; // A hidden map has no extent of its own.
       this.reset();
       queueMicrotask(() => save(model, { _extent: this.extent() }));
     });
