@@ -6,54 +6,60 @@ import { historyKey, Requests } from "../lib/requests";
 import { isTypedIn } from "../lib/textbox";
 import { defineView } from "../lib/view";
 import { action, findKeyed, menu } from "./graph/controls";
-import { Frame } from "./graph/geometry";
-import { onPictureInput } from "./graph/input";
+import { ignoreRepeatedRemovals, onPictureInput } from "./graph/input";
 import { statePanel } from "./graph/panel";
 import { counted, countUsage, picture } from "./graph/picture";
 import type { Traits } from "./graph/scene";
 import { Session } from "./graph/session";
 
+const POINTER_HELP = "Drag a state to move it, or its knob to a state to allow a transition.";
 const HELP =
-  "Drag a state to move it, or its knob to a state (itself too) to allow a transition. " +
-  "Bolder arrows are taken more often. Keys: arrows move, Enter edits, T starts a transition, " +
-  "Delete removes a state or an arrow.";
+  "Bolder arrows are taken more often. Keys: arrows move a state, Enter edits it, " +
+  "T starts a transition, and Delete removes a state or an arrow.";
 
-export default defineView<Traits>(({ model, el, link, watch }) => {
-  const toolbar = html("div", { class: "ts-row" });
+export default defineView<Traits>(({ model, el, link, signal, watch }) => {
+  const toolbar = html("div", { class: "ts-row ts-graph-tools" });
   const canvas = svg("svg", { role: "group", "aria-label": "State graph" });
   const board = html("div", { class: "ts-graph-board" }, canvas);
+  const message = html("div", { class: "ts-graph-message", "aria-live": "polite" });
   const notes = html("div", { class: "ts-graph-notes" });
-  const side = html("div", { class: "ts-graph-side" });
-  const left = html("div", { class: "ts-graph-left" }, board, notes);
-  const body = html("div", { class: "ts-graph-body" }, left, side);
-  const root = html("div", { class: "ts-graph" }, toolbar, body);
+  const form = html("div", {});
+  const side = html("div", { class: "ts-graph-side" }, form);
+  const body = html("div", { class: "ts-graph-body" }, toolbar, board, message, side);
+  const root = html("div", { class: "ts-graph" }, body);
   el.append(root);
 
-  const session = new Session(model, new Requests(model, root), redraw);
+  const session = new Session(model, new Requests(model, root), redraw, board);
   const inUse: InUse = (field) => isTypedIn(field) || session.isWaiting;
 
   function redraw(): void {
     if (!session.scene) return;
     const hadFocus = root.contains(document.activeElement);
     const { segments, problem } = link;
-    const { states } = session.scene;
+    const { states, alone } = session.scene;
     const isOurs = states.some(({ name }) => segments?.stateNames.includes(name));
     const usage = segments && isOurs && !problem ? countUsage(segments) : null;
     const total = usage && segments ? counted(segments.states.length, "segment") : "";
-    const { width, height } = new Frame(states.length);
+    const { width, height } = session.frame;
+    // The explorer has no room below the picture, and shows a problem with the rules itself.
+    const holder = alone ? body : side;
+    if (notes.parentElement !== holder) holder.append(notes);
     canvas.setAttribute("viewBox", `0 0 ${width} ${height}`);
     board.classList.toggle("ts-graph-drawing", session.drawing !== null);
     patchChildren(canvas, picture(session, usage), inUse);
     patchChildren(toolbar, tools(session, model.get("_activity") || total), inUse);
-    patchChildren(notes, remarks(session, problem), inUse);
-    patchChildren(side, [statePanel(session)], inUse);
+    patchChildren(message, [advice(session)], inUse);
+    patchChildren(notes, remarks(session, alone ? problem : ""), inUse);
+    patchChildren(form, [statePanel(session)], inUse);
     if (hadFocus) moveFocus(root, session);
   }
 
   onPictureInput(board, session);
-  root.addEventListener("focusout", () => {
-    session.sliding = null;
-  });
+  ignoreRepeatedRemovals(root);
+  const resizing = new ResizeObserver(redraw);
+  resizing.observe(board);
+  signal.addEventListener("abort", () => resizing.disconnect());
+  root.addEventListener("pointerdown", () => session.dismissRefusal());
   root.addEventListener("keydown", (event) => onShortcut(event, session));
   link.on(["segments", "problem"], redraw);
   watch(["_scene", "_activity", "_answered", "_refusal"], redraw);
@@ -75,6 +81,7 @@ function moveFocus(root: HTMLElement, session: Session): void {
 function onShortcut(event: KeyboardEvent, session: Session): void {
   const step = historyKey(event);
   if (event.key === "Escape") {
+    session.dismissRefusal();
     session.focusNext(`state ${session.selected}`);
     session.finishDrawing(null);
   } else if (step) session.ask(step);
@@ -102,19 +109,23 @@ function tools(session: Session, status: string): HTMLElement[] {
   ];
 }
 
-function remarks(session: Session, problem: string): HTMLElement[] {
+/** The one line below the picture: the most pressing thing to say about it. */
+function advice(session: Session): HTMLElement {
   const { states } = session.scene;
-  const rules = states.map(({ name, colour, description }) =>
+  const source = session.drawing && states[session.drawing.from];
+  const hint = states.find((state) => state.hint)?.hint;
+  if (source) {
+    const prompt = `Pick the state that may follow ${source.name}: click it, or Tab and Enter.`;
+    return html("div", { class: "ts-title" }, prompt);
+  }
+  if (session.refusal) return html("div", { class: "ts-problem", role: "alert" }, session.refusal);
+  return html("div", { class: hint ? "ts-problem" : "ts-help" }, hint ?? POINTER_HELP);
+}
+
+function remarks(session: Session, problem: string): HTMLElement[] {
+  const rules = session.scene.states.map(({ name, colour, description }) =>
     html("div", {}, swatch(colour), html("b", {}, name), ` ${description}`),
   );
-  const source = session.drawing && states[session.drawing.from];
-  const help = source
-    ? `Pick the state that may follow ${source.name}: click it, or Tab to it and press Enter.`
-    : HELP;
-  const alerts = [session.refusal, problem].filter(Boolean);
-  return [
-    ...alerts.map((text) => html("div", { class: "ts-problem", role: "alert" }, text)),
-    ...rules,
-    html("div", { class: source ? "ts-title" : "ts-help", "aria-live": "polite" }, help),
-  ];
+  const alerts = problem ? [html("div", { class: "ts-problem", role: "alert" }, problem)] : [];
+  return [...alerts, ...rules, html("div", { class: "ts-help" }, HELP)];
 }

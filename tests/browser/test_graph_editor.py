@@ -1,5 +1,9 @@
+from contextlib import closing
+
 import pytest
 from playwright.sync_api import expect
+
+from tests.browser.notebook import Notebook
 
 SET_UP = """
 from trajseg_widgets.criteria import *
@@ -273,6 +277,66 @@ def test_the_explorer_and_its_editor_follow_each_other(editor, notebook):
     notebook.run("explorer.graph = geese")
     expect(editor.field("radius, exactly")).to_have_value("30")
     editor.button("+ State").click()
-    expect(output.get_by_text("speed range").first).to_be_visible()
     notebook.screenshot("graph-editor-in-explorer")
+    notebook.run("explorer.panels.show(None)")
+    expect(output.get_by_text("speed range").first).to_be_visible()
     notebook.run("explorer.close()")
+
+
+def test_a_double_click_or_a_held_key_removes_one_thing(editor, notebook):
+    notebook.run("editor.graph = StateGraph({n: stopover & MinPoints(3) for n in 'abcd'})")
+    editor.button("d").click()
+    notebook.page.mouse.dblclick(*notebook.point(editor.button("Delete state")), delay=120)
+    expect(editor.field("Name")).to_have_value("c")
+    notebook.page.mouse.dblclick(*notebook.point(editor.button("Remove condition").first))
+    expect(editor.button("Remove condition")).to_have_count(2)
+    editor.button("a").click()
+    editor.keys.down("Delete")
+    expect(editor.button("b")).to_be_focused()
+    editor.keys.down("Delete")
+    editor.keys.up("Delete")
+    assert notebook.value("list(editor.graph.states)") == ["b", "c"]
+    assert notebook.value("len(rule('c').children)") == 2
+
+
+def test_a_refusal_goes_when_the_user_moves_on_and_moves_nothing(editor, notebook):
+    places = editor.disk("flight"), notebook.point(editor.field("Name"))
+    editor.type("Name", "flight")
+    expect(editor.alert).to_contain_text("already")
+    assert (editor.disk("flight"), notebook.point(editor.field("Name"))) == places
+    editor.button("flight").click()
+    expect(editor.alert).to_have_count(0)
+
+
+def test_an_option_stays_in_view_when_zero_is_typed(editor, notebook):
+    editor.button("flight").click()
+    editor.type("outlier fraction, exactly", "0")
+    notebook.until("rule('flight').outlier_fraction == 0")
+    expect(editor.field("outlier fraction, exactly")).to_be_focused()
+
+
+def test_a_place_is_typed(editor, notebook):
+    editor.field("Condition").first.select_option("Stays near a place")
+    editor.type("longitude, exactly", "-5.72638")
+    editor.type("latitude, exactly", "52.5")
+    notebook.until("rule('stopover').children[0].place == (-5.72638, 52.5)")
+    notebook.screenshot("graph-editor-place")
+
+
+def test_the_picture_is_legible_in_the_explorer_on_a_laptop(browser, server):
+    with closing(Notebook(browser, server, laptop=True)) as notebook:
+        output = notebook.show(
+            "import trajseg_widgets as ts\nexplorer = ts.explore(ts.datasets.simulate_goose().track)"
+            "\nexplorer.panels.show('State graph')\nexplorer"
+        )
+        board = output.locator(".ts-graph-board")
+        for count in (3, 4, 5):
+            output.get_by_role("button", name="+ State").click()
+            expect(board.locator(".ts-graph-state")).to_have_count(count)
+            notebook.screenshot(f"graph-editor-laptop-{count}")
+        sizes = board.locator("text").evaluate_all(
+            "all => all.map(t => parseFloat(getComputedStyle(t).fontSize) * t.getScreenCTM().a)"
+        )
+        assert min(sizes) > 11.5
+        assert board.bounding_box()["width"] > 400
+        notebook.check_errors()

@@ -1,5 +1,7 @@
 """The editor's side in the kernel, asked as the browser asks it."""
 
+from itertools import permutations
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -8,7 +10,17 @@ import trajseg_widgets as ts
 from tests.settings import strategies
 from tests.settings.test_settings import Narrow, short
 from trajseg_widgets import datasets
-from trajseg_widgets.criteria import AtLeast, AtMost, Disk, MinPoints, Predicate, Range, State
+from trajseg_widgets.criteria import (
+    AtLeast,
+    AtMost,
+    Away,
+    Disk,
+    MinPoints,
+    Near,
+    Predicate,
+    Range,
+    State,
+)
 from trajseg_widgets.plots import plot_state_graph
 from trajseg_widgets.widgets import GraphEditor, Link
 
@@ -52,8 +64,11 @@ def offered_edits(scene):
             if "parts" in form:
                 yield from (("add_part", place | {"group": group}) for group in (False, True))
             for field in form.get("fields", []):
-                ends = field.get("quantity", {}).get("slider", {})
-                entries = (ends["low"], ends["high"]) if ends else range(len(field["choices"]))
+                if "choices" in field:
+                    entries = range(len(field["choices"]))
+                else:
+                    ends = field["quantity"]["slider"] or {"low": -5, "high": 5}
+                    entries = ends["low"], ends["high"]
                 for entry in entries:
                     yield "enter", place | {"name": field["name"], "entry": entry}
 
@@ -91,6 +106,38 @@ def test_renaming_and_deleting_carry_transitions_ties_and_colours_along():
     assert colours(editor) == {"run": before["b"], "c": before["c"]}
     assert "kept for gaps" in ask(editor, "rename_state", state=0, name="gap")
     assert "had changed" in ask(editor, "delete_state", state=7)
+
+
+def test_a_refusal_ends_when_the_graph_or_the_track_changes():
+    editor = GraphEditor(THREE, TRACK, solve=False)
+    ask(editor, "add_state")
+    other = datasets.simulate_goose().track
+    for change in (editor.undo, editor.redo, lambda: editor.link.set_trait("track", other)):
+        assert "already" in ask(editor, "rename_state", state=0, name="b")
+        editor.show_history()
+        assert "already" in editor._refusal
+        change()
+        assert editor._refusal == ""
+
+
+def test_a_new_state_is_joined_to_the_rest_and_one_that_is_cut_off_says_so():
+    editor = GraphEditor(THREE, TRACK, solve=False)
+    ask(editor, "add_state")
+    added = {pair: 1 for name in editor.graph.states for pair in permutations([name, "state 4"])}
+    assert editor.graph.transitions == THREE.transitions | added
+    editor.undo()
+    assert [state["hint"] for state in editor._scene["states"]] == ["", "", ""]
+    ask(editor, "allow", state=2, target=0, allowed=False)
+    assert "No transition joins c" in editor._scene["states"][2]["hint"]
+
+
+def test_a_place_has_a_box_for_each_coordinate():
+    editor = GraphEditor(Near((5, 52), 100), datasets.simulate_goose().track, solve=False)
+    (clause,) = editor._scene["states"][0]["form"]["parts"]
+    assert [row["label"] for row in clause["fields"]] == ["longitude", "latitude", "radius"]
+    ask(editor, "enter", state=0, path=[0], name=clause["fields"][1]["name"], entry=-16.5)
+    ask(editor, "retype", state=0, path=[0], name="Away")
+    assert editor.graph == ts.StateGraph.of(Away((5, -16.5), 100))
 
 
 def test_colouring_one_state_leaves_the_others():

@@ -58,7 +58,7 @@ export function numberControl(
 ): HTMLElement {
   const enter = (entry: number | null, dragged: boolean) => {
     session.ask(edit, { ...details, entry }, dragged ? session.requests.gesture(key) : null);
-    session.sliding = dragged ? key : null;
+    session.edited.add(key);
   };
   const memory = session.units.get(key) ?? {};
   session.units.set(key, memory);

@@ -55,6 +55,7 @@ function clauseForm(session: Session, clause: Clause, place: Place): HTMLElement
   const open = session.opened.get(key) ?? false;
   const toggle = () => {
     session.opened.set(key, !session.opened.get(key));
+    session.edited.clear();
     session.redraw();
   };
   const { clauseMenu } = session.scene;
@@ -68,7 +69,7 @@ function clauseForm(session: Session, clause: Clause, place: Place): HTMLElement
   ]);
   // An option that is in use shows even when the rest are folded away.
   const shown = clause.fields.filter(
-    (field) => open || field.changed || session.sliding === `${key} ${field.name}`,
+    (field) => open || field.changed || session.edited.has(`${key} ${field.name}`),
   );
   return html(
     "div",
@@ -94,7 +95,7 @@ function formHeading(
 ): HTMLElement {
   const key = keyOf(place);
   const remove = () => {
-    session.ask("remove_part", place);
+    if (!session.remove("remove_part", place)) return;
     session.focusNext(
       `add ${keyOf({ ...place, path: place.path.slice(0, -1) })}`,
       `add ${place.state}`,

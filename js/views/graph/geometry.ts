@@ -5,22 +5,27 @@ import type { Position } from "./scene";
 
 export const RADIUS = 40;
 const ARROW_LENGTH = 10;
-const MARGIN = 94;
-const LOOP_REACH = 2.5 * RADIUS;
+const MARGIN = 80;
+const LOOP_REACH = 2.2 * RADIUS;
+/** The least width, and the least area for each state, that the picture needs at full size. */
+const [LEAST_WIDTH, AREA_OF_STATE] = [330, 22_000];
 const [ARC_TURN, LOOP_TURN] = [0.28, 0.5];
 
 /** The control points of a cubic Bézier curve. */
 export type Curve = [Point, Point, Point, Point];
 
-/** More states get more room, which the SVG then scales down to fit. */
+/** The picture fills its board, at one unit a pixel unless the board is too small for its states. */
 export class Frame {
+  readonly scale: number;
   readonly width: number;
   readonly height: number;
 
-  constructor(count: number) {
-    const spread = Math.max(1, Math.sqrt(count / 3));
-    this.width = 2 * MARGIN + 232 * spread;
-    this.height = 2 * MARGIN + (count > 2 ? 170 : 70) * spread;
+  constructor(count: number, board: Element) {
+    // A hidden board has no size.
+    const [width, height] = [board.clientWidth || 400, board.clientHeight || 300];
+    const room = Math.sqrt((width * height) / (count * AREA_OF_STATE));
+    this.scale = Math.min(1, room, width / LEAST_WIDTH, height / (3 * MARGIN));
+    [this.width, this.height] = [width / this.scale, height / this.scale];
   }
 
   point([across, down]: Position): Point {

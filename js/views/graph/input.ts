@@ -1,6 +1,6 @@
 /** The pointer and the keys on the picture. */
 import { onGestures, onKeys, type Point } from "../../lib/pointer";
-import { Frame, inside } from "./geometry";
+import { inside } from "./geometry";
 import { stateAt } from "./picture";
 import type { Position } from "./scene";
 import type { Session } from "./session";
@@ -15,6 +15,25 @@ function partOf(element: EventTarget | null) {
   return { state: Number(state), target: target === undefined ? null : Number(target) };
 }
 
+/** Once something is removed the next one takes its place, where a repeat would remove that too. */
+export function ignoreRepeatedRemovals(root: HTMLElement): void {
+  let hasRemoved = false;
+  const onClick = (event: MouseEvent) => {
+    if (event.detail > 1 && hasRemoved) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else {
+      hasRemoved = (event.target as Element).matches('[data-key="delete"], [data-key^="remove"]');
+    }
+  };
+  const onKey = (event: KeyboardEvent) => {
+    const isRemoval = event.key === "Delete" || event.key === "Backspace";
+    if (event.repeat && isRemoval && partOf(event.target)) event.stopPropagation();
+  };
+  root.addEventListener("click", onClick, { capture: true });
+  root.addEventListener("keydown", onKey, { capture: true });
+}
+
 export function onPictureInput(board: HTMLElement, session: Session): void {
   onPointer(board, session);
   onKeyboard(board, session);
@@ -24,11 +43,11 @@ export function onPictureInput(board: HTMLElement, session: Session): void {
 function onPointer(board: HTMLElement, session: Session): void {
   let grip: { state: number; start: Position; draws: boolean } | null = null;
   let onEmptySpace: Point | null = null;
-  const frame = () => new Frame(session.scene.states.length);
   const scaled = ({ x, y }: Point): Point => {
-    const scale = frame().width / board.clientWidth;
-    return { x: x * scale, y: y * scale };
+    const { scale } = session.frame;
+    return { x: x / scale, y: y / scale };
   };
+  const positionAt = (point: Point) => session.frame.position(scaled(point));
 
   board.addEventListener("pointerdown", (event) => {
     const part = partOf(event.target);
@@ -51,12 +70,12 @@ function onPointer(board: HTMLElement, session: Session): void {
       session.redraw();
     },
     doubleClick() {
-      if (onEmptySpace) return session.addState(inside(frame().position(scaled(onEmptySpace))));
+      if (onEmptySpace) return session.addState(inside(positionAt(onEmptySpace)));
       openForm(session, session.selected, session.target);
     },
     drag(at, from) {
       if (!grip) return;
-      const [now, then] = [at, from].map((point) => frame().position(scaled(point)));
+      const [now, then] = [at, from].map(positionAt);
       const { state, start, draws } = grip;
       const position = inside([start[0] + now[0] - then[0], start[1] + now[1] - then[1]]);
       if (draws) session.drawing = { from: state, to: now };

@@ -3,6 +3,7 @@ import type { Segments } from "../../lib/data";
 import { svg } from "../../lib/dom";
 import { formatNumber } from "../../lib/format";
 import type { Point } from "../../lib/pointer";
+import { clamp } from "../../lib/search";
 import {
   along,
   arc,
@@ -10,7 +11,6 @@ import {
   type Curve,
   curvePath,
   distance,
-  Frame,
   loop,
   outwards,
   pair,
@@ -53,7 +53,7 @@ export function counted(count: number, noun: string): string {
 }
 
 function centres(session: Session): Point[] {
-  const frame = new Frame(session.scene.states.length);
+  const { frame } = session;
   return session.scene.states.map((_, state) => frame.point(session.positionOf(state)));
 }
 
@@ -78,7 +78,7 @@ export function picture(session: Session, usage: Usage | null): SVGElement[] {
   const sketch: SVGElement[] = [];
   if (session.drawing?.to) {
     const { from, to } = session.drawing;
-    const pointer = new Frame(states.length).point(to);
+    const pointer = session.frame.point(to);
     const target = stateAt(session, pointer);
     const start = points[from];
     sketch.push(...arrow(target === null ? [start, start, start, pointer] : between(from, target)));
@@ -136,7 +136,7 @@ function disk(session: Session, usage: Usage | null, state: number, points: Poin
     letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : name;
   const count = usage?.segments.get(name);
   const knob = towards({ x: 0, y: 0 }, outwards(points[state], points) + KNOB_TURN, RADIUS + 6);
-  const size = Math.min(15, 110 / Math.min(letters.length, LONGEST_NAME));
+  const size = clamp(125 / letters.length, 12, 15);
   const element = svg(
     "g",
     {
@@ -152,10 +152,10 @@ function disk(session: Session, usage: Usage | null, state: number, points: Poin
     svg("title", {}, `${name}: ${description}`),
     svg("circle", { class: "ts-graph-halo", r: RADIUS + 6 }),
     svg("circle", { class: "ts-graph-disk", r: RADIUS }),
-    svg("text", { y: count === undefined ? 0 : -6, "font-size": size, "font-weight": 600 }, label),
+    svg("text", { y: count === undefined ? 0 : -8, "font-size": size, "font-weight": 600 }, label),
     svg(
       "text",
-      { y: 12, class: "ts-graph-count" },
+      { y: 9, class: "ts-graph-count" },
       count === undefined ? "" : counted(count, "segment"),
     ),
     svg(

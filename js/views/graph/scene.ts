@@ -33,9 +33,11 @@ export interface MovementState {
   name: string;
   colour: string;
   position: Position;
-  prefer: "longest" | "shortest";
+  prefer: "longest" | "shortest" | "most time";
   fewest: boolean;
   description: string;
+  /** What is amiss with its transitions, if anything is. */
+  hint: string;
   form: Group;
   /** For each state that might come next; null where that is forbidden. */
   penalties: (Quantity | null)[];

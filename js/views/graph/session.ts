@@ -1,6 +1,7 @@
 /** One view's dealings with the kernel, and what only that view knows: selection and focus. */
 import type { Model } from "../../lib/model";
 import type { Requests } from "../../lib/requests";
+import { Frame } from "./geometry";
 import type { Position, Scene, Traits } from "./scene";
 
 export class Session {
@@ -10,21 +11,28 @@ export class Session {
   drawing: { from: number; to: Position | null } | null = null;
   /** A state that was moved here, until the kernel's scene has it there too. */
   moved: { state: number; position: Position; held: boolean } | null = null;
-  /** The slider in use, which stays in view even if it is dragged to its default. */
-  sliding: string | null = null;
+  /** The options that were edited here, which stay in view even if they are switched off again. */
+  readonly edited = new Set<string>();
   /** The clauses whose options were opened or closed by hand. */
   readonly opened = new Map<string, boolean>();
   /** The unit that each number is shown in. */
   readonly units = new Map<string, { unit?: string }>();
 
   private chosen = 0;
+  /** The serial number of the request whose refusal the user has moved on from. */
+  private dismissed = 0;
   private nextFocus: string[] = [];
 
   constructor(
     private readonly model: Model<Traits>,
     readonly requests: Requests,
     readonly redraw: () => void,
+    private readonly board: Element,
   ) {}
+
+  get frame(): Frame {
+    return new Frame(this.scene.states.length, this.board);
+  }
 
   get scene(): Scene {
     return this.model.get("_scene") as Scene;
@@ -44,11 +52,16 @@ export class Session {
   }
 
   get refusal(): string {
-    return this.model.get("_refusal");
+    return this.dismissed === this.model.get("_answered") ? "" : this.model.get("_refusal");
+  }
+
+  dismissRefusal(): void {
+    if (!this.refusal) return;
+    this.dismissed = this.model.get("_answered");
+    this.redraw();
   }
 
   ask(action: string, details: object = {}, gesture: string | null = null): void {
-    if (gesture === null) this.sliding = null;
     this.requests.ask(action, details, gesture);
   }
 
@@ -68,8 +81,15 @@ export class Session {
     [this.chosen, this.target] = [added, null];
   }
 
+  /** Parts go by their numbers, so a second removal sent before the first is done hits another. */
+  remove(action: "delete_state" | "remove_part", details: object): boolean {
+    const isFree = !this.requests.unanswered.some((request) => request.action === action);
+    if (isFree) this.ask(action, details);
+    return isFree;
+  }
+
   deleteState(state: number): void {
-    this.ask("delete_state", { state });
+    if (!this.remove("delete_state", { state })) return;
     this.focusNext(`state ${Math.max(state - 1, 0)}`);
     [this.chosen, this.target] = [Math.max(state - 1, 0), null];
   }

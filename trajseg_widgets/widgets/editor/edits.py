@@ -45,6 +45,10 @@ class Edits:
         name = next(name for n in count(len(states) + 1) if (name := f"state {n}") not in states)
         state = State(starting_clause(Range, self.track))
         graph = replace(self._graph, states=states | {name: state})
+        if graph.transitions is not None:
+            # Unlisted transitions are forbidden, which would cut the new state off from the rest.
+            pairs = [pair for other in graph.states for pair in ((other, name), (name, other))]
+            graph = replace(graph, transitions=graph.transitions | dict.fromkeys(pairs, 1.0))
         if position is None:
             return replace(self.draft, graph=graph)
         return Draft(graph, self._placed(name, position))

@@ -4,6 +4,7 @@ A form is a group (AND or OR) or a clause, with any NOT as a switch on it. A `pa
 through the groups. The top is always a group, so that there is somewhere to add a clause.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -27,7 +28,8 @@ from ...criteria.rules.bounds import Bound
 from ...criteria.rules.criterion import Junction, criterion_types
 from ...criteria.rules.parameters import ParameterField, parameter_fields
 from ...trajectory import DERIVED_ATTRIBUTES, Trajectory
-from ..quantity import slider_payload
+from ...trajectory.units import Unit
+from ..quantity import quantity_payload, slider_payload
 from .wording import CLAUSE_TITLES, OPTION_HELP
 
 Json = dict[str, Any]
@@ -52,13 +54,14 @@ def _form(criterion: Criterion, track: Trajectory | None) -> Json:
     if isinstance(core, Junction):
         return form | {"parts": [_form(part, track) for part in core.parts]}
     return form | {
-        "fields": [_field(core, field, track) for field in parameter_fields(core)],
+        "fields": [row for field in parameter_fields(core) for row in _rows(core, field, track)],
         "description": core.describe(track),
         "monotonicity": criterion.monotonicity.value,
     }
 
 
-def _field(clause: Criterion, field: ParameterField, track: Trajectory | None) -> Json:
+def _rows(clause: Criterion, field: ParameterField, track: Trajectory | None) -> list[Json]:
+    """A parameter's rows in the form: two for a place, named "place.0" and "place.1", else one."""
     value = getattr(clause, field.name)
     shared = {
         "name": field.name,
@@ -67,14 +70,30 @@ def _field(clause: Criterion, field: ParameterField, track: Trajectory | None) -
         "optional": not field.required,
         "changed": value != field.default,
     }
+    if field.kind is Kind.PLACE:
+        return [
+            shared | {"name": f"{field.name}.{axis}", "label": label, "quantity": box}
+            for axis, (label, box) in enumerate(_place_boxes(value, track).items())
+        ]
     if field.is_numeric:
         quantity = slider_payload(
             _form_slider(clause, field, track), None if field.required else ""
         )
-        return shared | {"quantity": quantity | ({"value": None} if value is None else {})}
+        return [shared | {"quantity": quantity | ({"value": None} if value is None else {})}]
     choices = _choices(clause, field, track)
     texts = ["default" if choice is None else in_words(str(choice)) for choice in choices]
-    return shared | {"choices": texts, "chosen": choices.index(value)}
+    return [shared | {"choices": texts, "chosen": choices.index(value)}]
+
+
+def _place_boxes(place: Sequence[float], track: Trajectory | None) -> dict[str, Json]:
+    if track is not None and track.is_geographic:
+        symbol, limits = "°", {"longitude": 360.0, "latitude": 90.0}
+    else:
+        symbol, limits = track.length_unit if track else "", {"x": math.inf, "y": math.inf}
+    return {
+        label: quantity_payload(value, symbol, unit=Unit(symbol), minimum=-limit, maximum=limit)
+        for value, (label, limit) in zip(place, limits.items(), strict=True)
+    }
 
 
 def _form_slider(clause: Criterion, field: ParameterField, track: Trajectory | None) -> Slider:
@@ -162,7 +181,12 @@ def with_entry(
     clause: Criterion, name: str, entry: float | None, track: Trajectory | None
 ) -> Criterion:
     """The clause with a field's entry: a number, None for an emptied box, or a choice's place."""
+    name, _, axis = name.partition(".")
     (field,) = (field for field in parameter_fields(clause) if field.name == name)
+    if field.kind is Kind.PLACE:
+        place = list(getattr(clause, name))
+        place[int(axis)] = entry
+        return replace(clause, **{name: tuple(place)})
     if not field.is_numeric:
         choice = _choices(clause, field, track)[int(entry or 0)]
         if field.kind is Kind.ATTRIBUTE:

@@ -26,11 +26,24 @@ from .forms import clause_menu, form_of
 class GraphEditor(RequestView, bundle="graph"):
     """Draw states and transitions, and build each state's criterion from forms.
 
-    `graph` is the `StateGraph` on screen: read, set or `observe` it. `link` is a track, a
-    segmentation or a `Link` shared with other views. Its track sets the sliders' ranges and is
-    segmented after every edit, unless `solve` is off. `GraphEditor(track)` starts from stops and
-    moves that suit the track. Given a `history`, it keeps its edits there, and leaves presets and
-    the buttons for undoing to that history's owner.
+    Read, set or `observe` its `graph`, which is the `StateGraph` on screen.
+
+    Args:
+        graph: The rules to start from: a state graph or one criterion. By default they are the
+            linked segmentation's rules, or stops and moves that suit the track.
+        link: A track, a segmentation, or a `Link` that is shared with other views. Its track sets
+            the sliders' ranges. It may also be given as the only argument. By default there is
+            no track.
+        solve: Whether to segment the track after every edit. The default is True.
+        active: Whether the editor is on screen and kept up to date. The default is True.
+        history: Where to record the edits, if another widget offers the presets and Undo. By
+            default the editor has its own.
+
+    Example:
+        >>> editor = ts.widgets.GraphEditor(ts.datasets.simulate_goose().track)
+        >>> list(editor.graph.states)
+        ['stop', 'move']
+        >>> editor.close()
     """
 
     graph = traitlets.Instance(StateGraph)
@@ -44,16 +57,18 @@ class GraphEditor(RequestView, bundle="graph"):
         graph: StateGraph | Criterion | Source = None,
         link: Source = None,
         *,
+        solve: bool = True,
+        active: bool = True,
         history: Undoable[Draft] | None = None,
-        **traits: Any,
     ) -> None:
         if link is None and isinstance(graph, Link | Segmentation | Trajectory):
             graph, link = None, graph
         given = None if graph is None else StateGraph.of(graph)  # type: ignore[arg-type]
-        super().__init__(link, **traits)
+        super().__init__(link, solve=solve, active=active)
         self.graph = given or _starting_graph(self.link)
         self._history = history or History(Draft(self.graph))
         self._cache = MatrixCache()
+        self._asked_of: tuple[Draft, Trajectory | None] | None = None
         self._worker = self.worker(lambda activity: self.set_trait("_activity", activity))
         self.observe(self._take_graph, "graph")
         self.observe(lambda _: self._show(), "active")
@@ -95,12 +110,12 @@ class GraphEditor(RequestView, bundle="graph"):
         if self.graph != draft.graph:
             gesture = _moved_number(draft.graph, self.graph)
             self._history.record(replace(draft, graph=self.graph), gesture)
-            self._refusal = ""
             self._show()
         self._segment()
 
     def _carry_out(self, action: str, details: dict[str, Any], gesture: Hashable) -> None:
         history = self._history
+        self._asked_of = history.current, self.link.track
         if action in ("undo", "redo"):
             getattr(history, action)()
         else:
@@ -128,6 +143,9 @@ class GraphEditor(RequestView, bundle="graph"):
             self.link.segmentation = result
 
     def _show(self) -> None:
+        # A refusal is about the draft and the track that the edit was tried on, and ends with them.
+        if self._asked_of != (self._history.current, self.link.track):
+            self._refusal = ""
         if not self.active:
             return
         graph, history = self.graph, self._history
@@ -177,11 +195,21 @@ def _states(
             "prefer": state.prefer,
             "fewest": name in graph.fewest,
             "description": describe_state(state, track),
+            "hint": _hint(graph, name),
             "form": form_of(state.criterion, track),
             "penalties": [_penalty(graph.penalty(name, target)) for target in graph.states],
         }
         for name, state in graph.states.items()
     ]
+
+
+def _hint(graph: StateGraph, name: str) -> str:
+    """Say so if a state has no transition to or from another, since it can then hardly be used."""
+    others = [other for other in graph.states if other != name]
+    penalties = [min(graph.penalty(name, other), graph.penalty(other, name)) for other in others]
+    if not others or math.isfinite(min(penalties)):
+        return ""
+    return f"No transition joins {name} to another state. Drag from a knob to allow one."
 
 
 def _penalty(penalty: float) -> dict[str, Any] | None:

@@ -2,6 +2,8 @@
 
 CLAUSE_TITLES = {
     "Disk": "Stays within a disk",
+    "Near": "Stays near a place",
+    "Away": "Stays away from a place",
     "AngularRange": "Angle within an arc",
     "Range": "Value within a range",
     "AtLeast": "Value at least",
