@@ -278,7 +278,7 @@ def test_the_explorer_and_its_editor_follow_each_other(editor, notebook):
     expect(editor.field("radius, exactly")).to_have_value("30")
     editor.button("+ State").click()
     notebook.screenshot("graph-editor-in-explorer")
-    notebook.run("explorer.panels.show(None)")
+    notebook.run("explorer.panels.hide()")
     expect(output.get_by_text("speed range").first).to_be_visible()
     notebook.run("explorer.close()")
 
@@ -330,10 +330,12 @@ def test_the_picture_is_legible_in_the_explorer_on_a_laptop(browser, server):
             "\nexplorer.panels.show('State graph')\nexplorer"
         )
         board = output.locator(".ts-graph-board")
-        for count in (3, 4, 5):
+        expect(board).to_contain_text("segments")
+        notebook.screenshot("graph-editor-laptop")
+        for count in range(notebook.value("len(explorer.graph.states)"), 5):
             output.get_by_role("button", name="+ State").click()
-            expect(board.locator(".ts-graph-state")).to_have_count(count)
-            notebook.screenshot(f"graph-editor-laptop-{count}")
+            expect(board.locator(".ts-graph-state")).to_have_count(count + 1)
+        notebook.screenshot("graph-editor-laptop-crowded")
         sizes = board.locator("text").evaluate_all(
             "all => all.map(t => parseFloat(getComputedStyle(t).fontSize) * t.getScreenCTM().a)"
         )

@@ -9,7 +9,7 @@ const COLOUR_NAMES = ["orange", "blue", "green", "pink", "vermilion", "sky", "ol
 const PREFERENCES: [string, string][] = [
   ["longest", "as long as possible"],
   ["shortest", "as short as possible"],
-  ["most time", "as much of the time as possible"],
+  ["most time", "as much time as possible"],
 ];
 
 export function statePanel(session: Session): HTMLElement {

@@ -103,7 +103,8 @@ function transition(session: Session, usage: Usage | null, from: number, to: num
   const uses = usage?.transitions(source.name, target.name);
   const taken = uses === undefined ? "" : `, taken ${counted(uses, "time")}`;
   // From four states on, arrows cross in the middle, so labels move towards the tail.
-  const share = session.scene.states.length > 3 && from !== to ? 0.32 : 0.5;
+  const isCrowded = session.scene.states.length > 3;
+  const share = isCrowded && from !== to ? 0.32 : 0.5;
   const width = 10 + 7 * penalty.length;
   return svg(
     "g",
@@ -116,6 +117,7 @@ function transition(session: Session, usage: Usage | null, from: number, to: num
       "data-target": to,
       "data-picked": session.selected === from && session.target === to,
       "data-unused": uses === 0,
+      "data-quiet": isCrowded && penalty === "1" && !uses && session.selected !== from,
     },
     svg("title", {}, `${source.name} → ${target.name}: penalty ${penalty}${taken}`),
     svg("path", { class: "ts-graph-reach", d: curvePath(curve) }),
@@ -129,6 +131,11 @@ function transition(session: Session, usage: Usage | null, from: number, to: num
   );
 }
 
+/** A count of segments that fits in a disk. */
+function shortCount(count: number): string {
+  return count < 10 ? counted(count, "segment") : `${formatNumber(count)} seg.`;
+}
+
 function disk(session: Session, usage: Usage | null, state: number, points: Point[]): SVGElement {
   const { name, colour, description } = session.scene.states[state];
   const letters = [...name];
@@ -136,7 +143,7 @@ function disk(session: Session, usage: Usage | null, state: number, points: Poin
     letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : name;
   const count = usage?.segments.get(name);
   const knob = towards({ x: 0, y: 0 }, outwards(points[state], points) + KNOB_TURN, RADIUS + 6);
-  const size = clamp(125 / letters.length, 12, 15);
+  const size = clamp(112 / letters.length, 12, 15);
   const element = svg(
     "g",
     {
@@ -153,11 +160,7 @@ function disk(session: Session, usage: Usage | null, state: number, points: Poin
     svg("circle", { class: "ts-graph-halo", r: RADIUS + 6 }),
     svg("circle", { class: "ts-graph-disk", r: RADIUS }),
     svg("text", { y: count === undefined ? 0 : -8, "font-size": size, "font-weight": 600 }, label),
-    svg(
-      "text",
-      { y: 9, class: "ts-graph-count" },
-      count === undefined ? "" : counted(count, "segment"),
-    ),
+    svg("text", { y: 9, class: "ts-graph-count" }, count === undefined ? "" : shortCount(count)),
     svg(
       "g",
       { class: "ts-graph-knob", transform: `translate(${pair(knob)})` },
