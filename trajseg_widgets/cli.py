@@ -2,6 +2,7 @@
 
 import argparse
 import inspect
+import re
 import shlex
 import signal
 import sys
@@ -87,21 +88,28 @@ def _segment_parser() -> argparse.ArgumentParser:
     for flag, output in _outputs().items():
         text = f"{output.help} ({', '.join(_suffixes(output))})"
         writing.add_argument(_flag(flag), type=Path, action="append", metavar="FILE", help=text)
-    *_, meanings = (inspect.getdoc(io.read_tracks) or "").rpartition("\n\n")
     reading = parser.add_argument_group(
         "reading",
         "Each argument of read_tracks is a flag, and overrules the answer in the settings.\n"
-        f"Write False as false.\n\n{meanings}",
+        "Write False as false.",
     )
-    for name in OPTIONS:
+    for name, meaning in _meanings_of_options().items():
         if name in SWITCHES:
-            reading.add_argument(_flag(name), nargs="?", const="true", choices=["true", "false"])
+            kind: dict[str, Any] = {"nargs": "?", "const": "true", "choices": ["true", "false"]}
         elif name in REPEATABLE:
-            reading.add_argument(_flag(name), action="append")
+            kind = {"action": "append"}
         else:
-            count = "+" if name == "time" else None
-            reading.add_argument(_flag(name), nargs=count, choices=CHOICES.get(name))
+            kind = {"nargs": "+" if name == "time" else None, "choices": CHOICES.get(name)}
+        reading.add_argument(_flag(name), help=meaning.replace("%", "%%"), **kind)
     return parser
+
+
+def _meanings_of_options() -> dict[str, str]:
+    """Each keyword of `read_tracks`, with what its docstring says of it."""
+    entries = re.findall(
+        r"^    (\w+): (.*(?:\n {8}.*)*)", inspect.getdoc(io.read_tracks) or "", re.M
+    )
+    return {name: dict(entries).get(name, "") for name in OPTIONS}
 
 
 def _outputs() -> dict[str, "Output"]:
@@ -135,6 +143,8 @@ def _segment(command: argparse.Namespace) -> int:
     for flag, _ in wanted:
         if not all(map(outputs[flag].suits, study.values())):
             raise ValueError(f"These tracks and settings give nothing for {_flag(flag)}.")
+        if obstacle := outputs[flag].obstacle(study):
+            raise ValueError(obstacle)
     for flag, path in wanted:
         outputs[flag].write(study, path)
     print(f"Wrote {study.describe()}.", file=sys.stderr)

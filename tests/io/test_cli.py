@@ -87,7 +87,7 @@ def test_a_gap_on_the_command_line_overrules_the_settings():
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["segment", "--help"], "the zone of times"),
+        (["segment", "--help"], "The zone of times"),
         (["--help"], "--settings"),
         (["--version"], "."),
     ],

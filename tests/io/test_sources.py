@@ -94,7 +94,9 @@ def test_a_longitude_is_no_clock(tmp_path):
 
 def test_a_gpx_with_no_times_offers_to_number_the_fixes(tmp_path):
     points = '<trkpt lat="52" lon="5"/><trkpt lat="52" lon="5.1"/>'
-    (tmp_path / "a.gpx").write_text(f"<gpx><trk><trkseg>{points}</trkseg></trk></gpx>")
+    (tmp_path / "a.gpx").write_text(
+        f"<gpx version='1.1'><trk><trkseg>{points}</trkseg></trk></gpx>"
+    )
     assert list(only(answered(tmp_path / "a.gpx", time=False)).time) == [0, 1]
 
 

@@ -56,7 +56,9 @@ def test_segments_and_states_add_up(study):
     states = study.states().set_index(["individual", "state"])
     assert states.loc["Kees", "segments"].to_dict() == {"rest": 2, "run": 1}
     assert states.loc["Kees", "fixes"].to_dict() == {"rest": 21, "run": 10}
-    assert states.loc["Kees", "share"].to_dict() == pytest.approx({"rest": 2 / 3, "run": 1 / 3})
+    assert states.loc["Kees", "share_of_total"].to_dict() == pytest.approx(
+        {"rest": 2 / 3, "run": 1 / 3}
+    )
     lines = study.to_geodataframe()
     pd.testing.assert_frame_equal(pd.DataFrame(lines.drop(columns="geometry")), segments)
     assert list(lines.to_crs(32631).length) == pytest.approx(list(segments["length"]), rel=1e-3)

@@ -1,6 +1,7 @@
 """The Data panel's side in Python, driven by the messages that the browser sends."""
 
 import math
+from contextlib import closing
 
 import pandas as pd
 import pytest
@@ -62,6 +63,21 @@ def test_saved_answers_reach_the_file_in_any_order(panel, order):
     for names in order:
         upload(panel, {name: texts[name] for name in names.split()})
     assert (panel.settings.reading, first_hour(panel)) == ({"timezone": "Asia/Tokyo"}, 15)
+
+
+def test_a_loaded_zone_outlasts_another_file_and_the_report_names_it(panel):
+    saved = ts.Settings(RESTS_AND_RUNS, reading={"timezone": "Asia/Tokyo", "id": False})
+    upload(panel, {"a.json": saved.to_json()})
+    upload(panel, {"other.csv": HERD.query("animal == 'Adri'").to_csv()})
+    upload(panel, {"herd.csv": HERD.to_csv()})
+    assert (panel.settings.reading, first_hour(panel)) == ({"timezone": "Asia/Tokyo"}, 15)
+    assert "The times were read in Asia/Tokyo." in panel._account["notes"]
+
+
+def test_the_answers_of_settings_that_came_with_no_file_wait_for_one():
+    with closing(DataPanel(settings=ts.Settings.from_json(IN_TOKYO))) as panel:
+        upload(panel, {"herd.csv": HERD.to_csv()})
+        assert first_hour(panel) == 15
 
 
 def test_one_files_answers_are_not_taken_for_the_next(panel):

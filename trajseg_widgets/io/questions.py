@@ -7,10 +7,20 @@ MOST_LISTED = 12
 
 
 class ReaderQuestion(ValueError):
-    """The data allows several readings, and one argument of `read_tracks` picks one.
+    """The data can be read in several ways, and one argument of `read_tracks` picks one.
 
-    `problem` says what is open, `argument` names the keyword that settles it, and
-    `candidates` maps each likely value of that keyword to what it would mean.
+    Args:
+        problem: What is in doubt, as a sentence.
+        argument: The keyword of `read_tracks` that settles it.
+        candidates: The likely values of that keyword, each with what it would mean.
+
+    Example:
+        >>> table = pd.DataFrame({"date": ["01/02/2024", "03/02/2024"], "lon": 5, "lat": 52})
+        >>> try:
+        ...     ts.read_track(table)
+        ... except ts.io.ReaderQuestion as question:
+        ...     print(question.argument, list(question.candidates))
+        date_order ['dmy', 'mdy']
     """
 
     def __init__(
@@ -27,7 +37,12 @@ class ReaderQuestion(ValueError):
         return self.with_advice(f"{self.argument}=", repr)
 
     def with_advice(self, keyword: str, spell: Callable[[object], str]) -> str:
-        """The problem and its answers, each written as `keyword` and the spelled value."""
+        """The problem and its answers, in the spelling of Python or of the command line.
+
+        Args:
+            keyword: What goes before each value, such as "date_order=".
+            spell: Turns a value into the text that the user would type.
+        """
         answers = [
             keyword + spell(value) + (f" ({meaning})" if meaning else "")
             for value, meaning in self.candidates.items()

@@ -55,45 +55,74 @@ def read_tracks(
     separator: str | None = None,
     decimal: str | None = None,
 ) -> Tracks:
-    """Read every individual of a file, folder, archive or list of paths, or of a (Geo)DataFrame.
+    """Read every individual's track from a file, a folder or a table.
 
-    Columns with the usual names are found without help. Rows are sorted by time, and those that
-    can't be fixes are counted in `.report` and kept in `.set_aside`. Where a guess could be wrong,
-    a `ReaderQuestion` names the argument that settles it.
+    Columns with the usual names are found without help, so most files need no argument. Rows are
+    sorted by time, and those that can't be fixes are counted and set aside. A column is given by
+    its name, or by its position counted from 0.
 
-    Columns, each by its name or its position from 0:
-        id: the column of the individuals' names; several, for a track for each combination; or
-            False for one track. Of several files or sheets, "source_file" holds the names.
-        merge_names: whether names that differ only in case or a final full stop are one.
-        fill_down: whether a name or date holds for the empty cells below it.
-        time: one column, a (date, clock time) pair, or False to number the fixes.
-        lon, lat: WGS84 degrees.
-        x, y: coordinates in a plane, or in `crs`.
-    Positions:
-        crs: what x and y are in, such as "EPSG:32618", which makes the track geographic;
-            "utm" for the zone that each row states, or "utm north" or "utm south" if it states
-            only the number; or "planar".
-        length_unit, y_down: the unit of x and y, and whether y runs down as in an image.
-    Times:
-        timezone: the zone of times that state none, such as "Europe/Amsterdam" or "UTC+2", or
-            the column that holds it. Default UTC.
-        date_order: "dmy", "mdy" or "ymd", for dates such as 01/02/24.
-        time_format: a `strptime` format, for any other spelling.
-        time_unit: for numbers: "s", "ms", "us", "ns", "min", "h", "d", "excel" (a spreadsheet's
-            serial days), or a name of your own such as "frame".
-        max_gap: the longest step that is not a gap, or inf for none.
-    Rows:
-        sensor: the sensor type to keep, or "all". By default each individual keeps its GPS rows,
+    Args:
+        source: A path to a file, folder or archive; a list of paths; an open file; a DataFrame or
+            GeoDataFrame; or a movingpandas trajectory or collection.
+        id: The column of the individuals' names. Several columns give a track for each
+            combination, and False gives one track. "source_file" names each track after its file.
+        merge_names: Whether names that differ only in case or in a final full stop, such as Kees
+            and KEES, are one individual. By default the reader asks.
+        fill_down: Whether a name or date holds for the empty cells below it. By default the
+            reader asks.
+        time: The column of the times, a date's and a clock's columns, or the parts from the year
+            down. False numbers the fixes instead.
+        lon: The column of longitudes, in WGS84 degrees from -180 to 360.
+        lat: The column of latitudes, in WGS84 degrees.
+        x: The column of x coordinates, in a plane or in crs.
+        y: The column of y coordinates, in a plane or in crs.
+        crs: What x and y are in. A code such as "EPSG:32618" puts the track on the globe, and
+            "planar" leaves it in a plane. "utm" takes each row's zone from a column, and
+            "utm north" or "utm south" also gives the hemisphere.
+        length_unit: The unit of x and y, such as "ft". By default it is the unit in their names,
+            or else metres, or pixels if time is in frames.
+        y_down: Whether y runs down, as in an image. By default it does only in video formats.
+        time_unit: The unit of times that are numbers: "s", "ms", "us", "ns", "min", "h", "d",
+            "excel" for a spreadsheet's days, or a name of your own such as "frame".
+        time_format: A strptime format such as "%d.%m.%Y %H:%M", for times in an unusual spelling.
+        date_order: "dmy", "mdy" or "ymd", for dates such as 01/02/24. By default the dates must
+            show their order, or the reader asks.
+        timezone: The zone of times that state none, such as "Europe/Amsterdam" or "UTC+2", or the
+            column that holds it. The default is UTC. A file that tells its own zone, as Movebank's
+            do, keeps that one unless you also name its time column.
+        sensor: The sensor type to keep, or "all". By default each individual keeps its GPS rows,
             or else those of the sensor that gave most positions.
-        keep_outliers: keep the rows that the file flags, and those of Argos class Z.
-        drop_repeats: keep the first row of each time without asking, however many others go.
-    Files:
+        keep_outliers: Whether to keep impossible leaps, stray dates, rows that the file flags,
+            and Argos class Z. By default they are set aside.
+        drop_repeats: Whether to keep only the first row of each time, however many others go. By
+            default the reader asks if over a third would go.
+        max_gap: The longest step that is not a gap, such as "6h", or "inf" for no gaps. By
+            default each track's own schedule decides.
         format: "csv", "excel", "parquet", "gpx", "kml", "geojson", "geopackage", "shapefile",
             "plt", "mot" or "caviar". By default the file's name tells.
-        member: the files to read in a folder or archive: a name, or a pattern such as "gps_*".
-        skip: the files or sheets to leave out, by name or pattern.
-        sheet, layer: the part to read of a workbook or GeoPackage.
-        encoding, separator, decimal: how a text table is spelled.
+        member: The files to read in a folder or archive, as a name or a pattern such as "gps_*".
+            By default all files of a known format are read.
+        skip: The files or sheets to leave out, by name or pattern.
+        sheet: The sheet of a workbook. By default every sheet with fixes is read.
+        layer: The layer of a GeoPackage. By default it is the only layer of points.
+        encoding: The encoding of a text table or shapefile, such as "cp1252". The default is
+            UTF-8, or what a shapefile states.
+        separator: The character between a text table's cells. By default the table shows it.
+        decimal: The decimal mark, "." or ",". By default the numbers show it.
+
+    Returns:
+        A mapping from each individual's name to its `Trajectory`. Its `report` accounts for every
+        row, and its `set_aside` holds those that are no fixes.
+
+    Raises:
+        ReaderQuestion: If a guess could be wrong. It names the argument that settles the doubt.
+
+    Example:
+        >>> times = ["2024-05-01 08:00", "2024-05-01 09:00"] * 2
+        >>> table = {"bird": ["Ann", "Ann", "Bo", "Bo"], "time": times, "lon": [5, 5.1, 6, None]}
+        >>> pd.DataFrame(table).assign(lat=52).to_csv("birds.csv", index=False)
+        >>> ts.read_tracks("birds.csv")
+        <Tracks of 'Ann' and 'Bo'. Kept 3 of 4 rows. Set aside: 1 no position.>
     """
     given = checked_options({name: value for name, value in locals().items() if name != "source"})
     return tracks_of(load(source, given), given)
@@ -131,9 +160,28 @@ def read_track(
     separator: str | None = None,
     decimal: str | None = None,
 ) -> Trajectory:
-    """Read the only individual of a source, or the one named. See `read_tracks` for the options.
+    """Read one individual's track from a file, a folder or a table.
 
     A trajectory has no report, so the count of any rows set aside is logged.
+
+    Args:
+        source: Anything that `read_tracks` reads.
+        individual: The name of the individual. By default the source must hold only one.
+        id, merge_names, fill_down: How the individuals are named, as for `read_tracks`.
+        lon, lat, x, y, crs, length_unit, y_down: The positions, as for `read_tracks`.
+        time, time_unit, time_format, date_order, timezone: The times, as for `read_tracks`.
+        sensor, keep_outliers, drop_repeats: The rows to keep, as for `read_tracks`.
+        max_gap: The longest step that is not a gap, as for `read_tracks`.
+        format, member, skip, sheet, layer: What to read, as for `read_tracks`.
+        encoding, separator, decimal: How a text table is spelled, as for `read_tracks`.
+
+    Returns:
+        The individual's `Trajectory`.
+
+    Example:
+        >>> table = pd.DataFrame({"t": [0, 1, 2], "x": [0, 300, 600], "y": [0, 400, 800]})
+        >>> ts.read_track(table).length
+        1000.0
     """
     arguments = {name: value for name, value in locals().items() if name != "individual"}
     tracks = read_tracks(**arguments)

@@ -13,11 +13,20 @@ from .questions import listing
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """How many of the input's `rows` were set aside, by reason, and how the rest were read.
+    """The reader's account of a source: what became of its rows, and how they were read.
 
-    `columns` names the columns used for "id", "time" and the two coordinates. `assumed` maps an
-    argument that wasn't given to what was assumed in its place, and `remarks` say what else is
-    worth knowing, such as the files that were left out.
+    Args:
+        rows: The number of rows in the input.
+        set_aside: How many rows are no fixes, by reason.
+        columns: The columns that were used for "id", "time" and the two coordinates.
+        assumed: For each argument that wasn't given, what was assumed in its place.
+        remarks: What else is worth knowing, such as the files that were left out.
+
+    Example:
+        >>> table = pd.DataFrame({"t": [0, 1, 2], "x": [0, None, 600], "y": 400})
+        >>> report = ts.read_tracks(table).report
+        >>> report.kept, report.set_aside
+        (2, {'no position': 1})
     """
 
     rows: int
@@ -51,11 +60,21 @@ class Report:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tracks(Mapping[str, Trajectory]):
-    """The individuals of one source, by name.
+    """What `read_tracks` returns: a mapping from each individual's name to its track.
 
-    `set_aside` holds the rows that are no fixes, with a `reason` each. `read_tracks(source,
-    **arguments)` reads the same again. `source` is a path, a tuple of paths, or None if the rows
-    came from memory, and `arguments` holds plain JSON values.
+    Args:
+        by_name: The tracks.
+        report: The account of every row.
+        set_aside: The rows that are no fixes, with a `reason` each.
+        source: The path or paths that were read, or None if the rows came from memory.
+        arguments: The arguments that were given, as plain JSON values.
+            `read_tracks(source, **arguments)` reads the same again.
+
+    Example:
+        >>> table = pd.DataFrame({"id": list("AABB"), "t": [0, 1, 0, 5], "x": 900, "y": range(4)})
+        >>> tracks = ts.read_tracks(table)
+        >>> list(tracks), tracks["B"].duration
+        (['A', 'B'], 5.0)
     """
 
     by_name: Mapping[str, Trajectory]
@@ -80,7 +99,7 @@ class Tracks(Mapping[str, Trajectory]):
         return len(self.by_name)
 
     def summary(self) -> pd.DataFrame:
-        """A row an individual: its fixes, first and last time, median step and gaps."""
+        """A table with a row for each individual: its fixes, first and last time, median step and gaps."""
         rows = {
             name: {
                 "fixes": len(track),

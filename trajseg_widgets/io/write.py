@@ -40,12 +40,22 @@ _WORKBOOK_OPTIONS = {
 
 
 def write_table(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
-    """Write a table as .csv, .tsv, .parquet or .xlsx. A failed write leaves the old file whole.
+    """Write a table to a file. A failed write leaves the old file whole.
 
-    The index is written unless it merely counts the rows. No text becomes a formula: Excel cells
-    are marked as text, and in CSV an apostrophe goes before text that starts like one. Times are
-    in UTC, and timedeltas in seconds. A file that tracks were read from is refused, unless this
-    process wrote it.
+    The index is written unless it merely counts the rows. Times are in UTC, and timedeltas in
+    seconds. No text becomes a formula: Excel cells are marked as text, and in CSV an apostrophe
+    goes before text that starts like a formula.
+
+    Args:
+        table: Any DataFrame, such as `study.fixes()`.
+        path: A .csv, .tsv, .parquet or .xlsx file. One that tracks were read from is refused,
+            unless this process wrote it.
+
+    Example:
+        >>> result = ts.segment_dbbmm(ts.datasets.simulate_fisher().track)
+        >>> ts.io.write_table(result.to_dataframe(), "segments.parquet")
+        >>> len(pd.read_parquet("segments.parquet")) == len(result)
+        True
     """
     suffix = Path(path).suffix.lower()
     check_choice("A table's suffix", suffix, TABLE_WRITERS)
@@ -54,10 +64,17 @@ def write_table(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
 
 
 def write_features(features: "GeoDataFrame", path: str | os.PathLike[str]) -> None:
-    """Write segments or home ranges as .geojson or .gpkg, leaving the old file if that fails.
+    """Write lines or regions to a file for a GIS. A failed write leaves the old file whole.
 
-    In a GeoPackage, the layer named as the file is replaced, and any others stay. A layer of
-    points, which may be the fixes, is never replaced.
+    Args:
+        features: A GeoDataFrame, as from `segment_features` or `home_range_features`.
+        path: A .geojson or .gpkg file. In a GeoPackage, the layer that is named as the file is
+            replaced, and any others stay. A layer of points, which may be the fixes, is refused.
+
+    Example:
+        >>> goose = ts.datasets.simulate_goose().track
+        >>> lines = ts.io.segment_features(ts.segment(goose, ts.criteria.Disk(300_000)))
+        >>> ts.io.write_features(lines, "goose.geojson")
     """
     from geopandas import GeoDataFrame
 
@@ -96,10 +113,21 @@ class Study(Protocol):
 
 
 def write_segments(result: Study | Segmentation, path: str | os.PathLike[str]) -> None:
-    """Write the segments of a study or of one track, as lines or as a table as the name tells.
+    """Write the segments of a study or of one track, as a table or as lines.
 
-    The last columns name the units. A file that tracks were read from is not replaced; a
-    GeoPackage gains a layer.
+    The last columns name the units. A failed write leaves the old file whole.
+
+    Args:
+        result: A study or a segmentation.
+        path: A .csv, .tsv, .parquet or .xlsx file for a table, or a .gpkg or .geojson file for
+            lines. One that tracks were read from is refused, except that a GeoPackage gains a
+            layer.
+
+    Example:
+        >>> result = ts.segment(ts.datasets.simulate_goose().track, ts.criteria.Disk(300_000))
+        >>> ts.io.write_segments(result, "segments.csv")
+        >>> len(pd.read_csv("segments.csv")) == len(result)
+        True
     """
     if not isinstance(result, Study | Segmentation):
         raise TypeError(

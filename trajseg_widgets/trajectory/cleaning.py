@@ -23,10 +23,22 @@ log = logging.getLogger(__name__)
 def remove_spikes(track: Trajectory, max_speed: float, longest: int = 3) -> Trajectory:
     """Remove the fewest fixes that explain the steps faster than `max_speed`.
 
-    A spike is up to `longest` fixes in a row, whose neighbours are within `max_speed` of each
-    other, or a lone first or last fix beside a step that is within it. A fast step that no spike
-    explains is taken for real movement, and stays. Of equally few removals, those that leave the
-    shortest path win. Costs O(n × longest).
+    A spike is a few fixes in a row whose neighbours are within `max_speed` of each other, or a lone
+    first or last fix. A fast step that no spike explains is taken for real movement, and stays.
+    If several removals are equally few, the one that leaves the shortest path wins.
+
+    Args:
+        track: The track to clean.
+        max_speed: The highest believable speed, in m/s or else in the track's own units.
+        longest: The most fixes in a row that one spike may have. The default is 3.
+
+    Returns:
+        The track without its spikes. The number of fixes removed is logged.
+
+    Example:
+        >>> track = ts.Trajectory.from_xy([0, 1, 900, 3, 4], [0] * 5, range(5))
+        >>> ts.remove_spikes(track, max_speed=10).x.tolist()
+        [0.0, 1.0, 3.0, 4.0]
     """
     max_speed = check_positive("max_speed", max_speed)
     longest = check_count("longest", longest, 1, MAX_SPIKE_FIXES)
@@ -88,8 +100,19 @@ def _plausible_fixes(
 def thin(track: Trajectory, interval: Duration, tolerance: Duration | None = None) -> Trajectory:
     """Keep the first fix, then each that is at least `interval` after the last one kept.
 
-    Tags fix a little early or late, so a fix may fall short by `tolerance`: by default, by a
-    twentieth of the interval or half the median step, whichever is less.
+    Args:
+        track: The track to thin.
+        interval: The least time between fixes, such as "6h". A number is in the track's unit.
+        tolerance: How far a step may fall short of that, since tags fix a little early or late.
+            The default is a twentieth of the interval or half the median step, whichever is less.
+
+    Returns:
+        The track with fewer fixes. The number removed is logged.
+
+    Example:
+        >>> track = ts.Trajectory.from_xy(range(7), [0] * 7, np.arange(7) * 600)
+        >>> ts.thin(track, "30min").time.tolist()
+        [0.0, 1800.0, 3600.0]
     """
     step = check_positive("interval", track.to_time_units(interval, "interval"))
     if tolerance is None:
@@ -126,7 +149,20 @@ def _keeping(track: Trajectory, kept: Bools, why: str) -> Trajectory:
 
 
 def split_at_gaps(track: Trajectory, max_gap: Duration | None = None) -> dict[str, Trajectory]:
-    """The parts between gaps by name, such as "Leroy (2)". A lone fix is a part too."""
+    """Cut a track into the parts between its gaps. A lone fix is a part too.
+
+    Args:
+        track: The track to cut.
+        max_gap: The longest step that is not a gap, such as "12h". By default it is the track's.
+
+    Returns:
+        The parts in order of time, by names such as "Leroy (2)".
+
+    Example:
+        >>> track = ts.Trajectory.from_xy(range(4), [0] * 4, [0, 60, 9000, 9060], name="Ann")
+        >>> list(ts.split_at_gaps(track, "1h"))
+        ['Ann (1)', 'Ann (2)']
+    """
     track = track.with_max_gap(max_gap)
     numbered = enumerate(track.stretches, start=1)
     return track.pieces({f"{track.name} ({number})".strip(): ends for number, ends in numbered})

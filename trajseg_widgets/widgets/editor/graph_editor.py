@@ -41,8 +41,8 @@ class GraphEditor(RequestView, bundle="graph"):
 
     Example:
         >>> editor = ts.widgets.GraphEditor(ts.datasets.simulate_goose().track)
-        >>> list(editor.graph.states)
-        ['stop', 'move']
+        >>> editor.segmentation.states[:3]
+        ['stop', 'move', 'stop']
         >>> editor.close()
     """
 

@@ -13,6 +13,7 @@ import traitlets
 
 from ...analysis import Settings
 from ...analysis.settings import is_settings_file
+from ...frozen import frozen
 from ...io import Tracks, write_table
 from ...io.formats.load import SUFFIXES
 from ...io.formats.sources import ARCHIVES, COMPANIONS
@@ -30,15 +31,34 @@ NamedTracks = Mapping[str, Trajectory]
 
 
 class DataPanel(FilePanel, bundle="data"):
-    """Uploads and reads files, and shows `tracks` with the gap of `settings`.
+    """Upload files, answer the reader's questions, see its report, and set the gap.
 
-    Every change goes to `propose(tracks, settings)`, which may refuse it with a ValueError. By
-    default it sets the two traits. While a file waits for an answer or can't be read, they stay
-    as they were.
+    While a file waits for an answer or can't be read, `tracks` and `settings` stay as they were.
+
+    Args:
+        source: A `Link` to share with other views. By default the panel has its own.
+        tracks: The tracks to show at first, by name. By default there are none.
+        settings: The settings that hold the gap and the reader's answers. By default they are the
+            dBBMM's defaults.
+        propose: Called with the new tracks and settings at every change, which it may refuse with
+            a ValueError. By default the panel sets its own `tracks` and `settings`.
+
+    Attributes:
+        loaded_answers: The reader's answers from a file of settings, which wait for the next
+            upload. A time zone among them goes on to hold for later uploads.
+
+    Example:
+        >>> ts.io.write_table(ts.datasets.simulate_goose().track.to_dataframe(), "goose.csv")
+        >>> panel = ts.widgets.DataPanel()
+        >>> panel.read("goose.csv")
+        >>> list(panel.tracks)
+        ['goose']
+        >>> panel.close()
     """
 
     tracks = traitlets.Instance("collections.abc.Mapping", allow_none=True)
     settings = traitlets.Instance(Settings, kw={"dbbmm": {}})
+    loaded_answers = traitlets.Dict()
 
     _upload = traitlets.Dict(
         {"accept": ",".join([*SUFFIXES, *ARCHIVES, *COMPANIONS, ".gz"]), "pieceBytes": PIECE_BYTES}
@@ -59,14 +79,19 @@ class DataPanel(FilePanel, bundle="data"):
     ) -> None:
         self._propose = propose or self._accept
         self._attempt: Attempt | None = None
-        self._answers_for_next_file: Mapping[str, Any] = {}
         self._upload_folders: list[Path] = []
         super().__init__(source)
         self._reader = self.worker(self._show_activity)
         self._accept(tracks, settings or self.settings)
+        if not isinstance(tracks, Tracks):  # Then the answers were not given for these tracks.
+            self.loaded_answers = dict(self.settings.reading)
 
     def read(self, path: str | os.PathLike[str]) -> None:
-        """Read a file or folder on the kernel's machine, and put any question in the form."""
+        """Read a file or folder on the kernel's machine, and put any question in the form.
+
+        Args:
+            path: The file or folder.
+        """
         self._read(Attempt(Origin((Path(path).absolute(),), os.fspath(path)), {}))
         self.wait()
 
@@ -109,16 +134,19 @@ class DataPanel(FilePanel, bundle="data"):
         self._reply(message)
         if data:
             self._discard_old_uploads(newest=data[0].parent)
-            answers, self._answers_for_next_file = self._answers_for_next_file, {}
+            # Without its zone a later file would be read amiss in silence. Other answers could
+            # misread it, and the reader asks for them again if it needs them.
+            answers = self.loaded_answers
+            self.loaded_answers = {name: answers[name] for name in answers.keys() & {"timezone"}}
             self._read(Attempt(Origin.of_upload(data), answers))
 
     def _take_settings(self, loaded: Settings, rereads: bool) -> None:
         """Use loaded settings now. Their answers go to the file on show, and to the next one."""
+        self.loaded_answers = dict(loaded.reading)
         gap = _gap_fitting(self.tracks, loaded.max_gap)
         self._propose(self.tracks, replace(loaded, reading=self.settings.reading, max_gap=gap))
-        self._answers_for_next_file = loaded.reading
         shown = self._attempt
-        if rereads and shown and loaded.reading and loaded.reading != shown.answers:
+        if rereads and shown and loaded.reading and loaded.reading != frozen(shown.answers):
             self._read(Attempt(shown.origin, loaded.reading))
 
     def _discard_old_uploads(self, newest: Path) -> None:
@@ -155,7 +183,11 @@ class DataPanel(FilePanel, bundle="data"):
         return list((self.tracks or {}).values())
 
     def show_attempt(self, attempt: Attempt | None) -> None:
-        """Put a reading's answers, and its question or error, in the form."""
+        """Put a reading's answers, and its question or error, in the form.
+
+        Args:
+            attempt: The reading, or None to empty the form.
+        """
         self._attempt, self._form = attempt, attempt and form_payload(attempt)
 
     @traitlets.observe("tracks")
