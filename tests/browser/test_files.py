@@ -1,11 +1,7 @@
 """Uploads, the reader's form and the stand-alone app, by mouse."""
 
-import os
 import re
-import subprocess
-import sys
 import time
-from contextlib import contextmanager
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
@@ -17,7 +13,7 @@ from playwright.sync_api import expect
 import trajseg_widgets as ts
 from tests.browser.explorer import press, type_value
 from tests.browser.notebook import PANEL, PATIENCE, SCREENSHOTS, open_page, write_notebook
-from tests.browser.servers import free_port
+from tests.browser.servers import running_app
 from tests.io.samples import RESTS_AND_RUNS, herd_frame
 from trajseg_widgets.cli import main
 
@@ -153,24 +149,6 @@ def test_other_front_ends(browser, server, herd_file, front_end):
     assert len(pd.read_csv(download(page, "Download them all", herd_file.parent))) == 1
     page.close()
     assert errors == []
-
-
-@contextmanager
-def running_app(file):
-    """The app and its address, started in the file's folder, which also gets its kernels' files."""
-    command = [sys.executable, "-P", "-c", "from trajseg_widgets.cli import main; main()", file]
-    private = dict.fromkeys(["JUPYTER_RUNTIME_DIR", "IPYTHONDIR", "TMPDIR"], str(file.parent))
-    with subprocess.Popen(
-        [*command, "--no-browser", f"--port={free_port()}"],
-        stderr=subprocess.PIPE,
-        text=True,
-        cwd=file.parent,
-        env=os.environ | private | {"JUPYTER_TOKEN": "weak"},
-    ) as app:
-        try:
-            yield app, next(line.strip() for line in app.stderr if line.startswith("http://"))
-        finally:
-            app.terminate()
 
 
 def test_the_app_needs_its_token_whatever_lies_beside_the_data(herd_file):

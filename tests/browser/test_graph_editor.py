@@ -213,7 +213,7 @@ def test_the_keyboard_alone_does_it_all(editor, notebook):
     expect(editor.field("Name")).to_have_value("state 3")
     editor.keys.type("rest\n")
     editor.tab_to(editor.field("Condition"))
-    editor.keys.type("Stays")
+    editor.keys.type("Stays w")
     expect(editor.field("radius")).to_be_visible()
     editor.tab_to(editor.field("radius"))
     editor.press("Home", "ArrowRight", "ArrowRight")
@@ -326,8 +326,9 @@ def test_a_place_is_typed(editor, notebook):
 def test_the_picture_is_legible_in_the_explorer_on_a_laptop(browser, server):
     with closing(Notebook(browser, server, laptop=True)) as notebook:
         output = notebook.show(
-            "import trajseg_widgets as ts\nexplorer = ts.explore(ts.datasets.simulate_goose().track)"
-            "\nexplorer.panels.show('State graph')\nexplorer"
+            "import trajseg_widgets as ts\n"
+            "explorer = ts.explore(ts.datasets.simulate_goose().track)\n"
+            "explorer.panels.show('State graph')\nexplorer"
         )
         board = output.locator(".ts-graph-board")
         expect(board).to_contain_text("segments")

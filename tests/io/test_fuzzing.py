@@ -2,6 +2,7 @@
 
 import io
 from datetime import datetime, timedelta
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -77,7 +78,7 @@ def read_answering_questions(make_source, choice):
             options[asked.argument] = [*asked.candidates][choice % len(asked.candidates)]
         except ValueError as error:
             origin = pytest.ExceptionInfo.from_exception(error).traceback[-1].path
-            if "trajseg_widgets" not in origin.parts:
+            if "trajseg_widgets" not in Path(origin).parts:
                 raise
             return
         else:

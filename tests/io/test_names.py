@@ -32,6 +32,11 @@ def test_ids_whose_blocks_are_no_one_track_need_no_question(frame):
     assert "'AID' were taken as the individuals" in repr(tracks.report)
 
 
+@pytest.mark.parametrize("cell", [None, "Anm", "Ann "])
+def test_one_odd_cell_does_not_hide_the_blocks(cell):
+    assert "Tier" in question(TRACK.assign(Tier=[*NAMES[:4], cell, *NAMES[5:]])).candidates
+
+
 def test_ids_that_follow_each_other_or_take_turns_are_asked_about():
     for values in (NUMBERS, ROWS % 3):
         assert "wolf_id" in question(TRACK.assign(wolf_id=values)).candidates

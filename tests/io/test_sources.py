@@ -100,8 +100,9 @@ def test_a_gpx_with_no_times_offers_to_number_the_fixes(tmp_path):
     assert list(only(answered(tmp_path / "a.gpx", time=False)).time) == [0, 1]
 
 
-def test_a_header_of_several_rows():
-    tracks = ts.read_tracks(FAULTS / "three_header_rows.csv")
+@pytest.mark.parametrize("blank", ["", "\n", ",,,,,,\n"])
+def test_a_header_of_several_rows(blank):
+    tracks = read((FAULTS / "three_header_rows.csv").read_text().replace(",,,(", blank + ",,,("))
     assert (sizes(tracks), tracks.report.set_aside) == ({"0": 4, "1": 4}, {})
     track = tracks["1"]
     assert (track.length_unit, track.time_unit) == ("micron", "s")

@@ -127,6 +127,11 @@ def test_numbers_beside_a_date_may_be_clock_times(clocks, date):
     assert list(track.timestamps.strftime("%d %H:%M")) == ["13 09:30", "13 10:30", "14 00:05"]
 
 
+def test_a_negative_fraction_of_a_day_is_no_clock_time():
+    frame = pd.DataFrame({"date": "2024-01-13", "t": [0.25, 0.5, -1e14], "lon": 5, "lat": 52})
+    assert ts.read_tracks(frame, time=("date", "t")).report.set_aside == {"unreadable time": 1}
+
+
 def test_seconds_of_the_day_are_not_taken_for_a_clock():
     with pytest.raises(ValueError, match="no clock times"):
         ts.read_track(walk([34200, 37800]).assign(date="2024-01-13"), time=("date", "time"))

@@ -12,7 +12,7 @@ from ..trajectory.recorded_error import tells_of_error
 from . import columns
 from .date_text import looks_like_date
 from .numbers import holds_numbers, mostly, sample, to_numbers
-from .raw_table import FILE, factorized, paired
+from .raw_table import FILE, factorized, paired, spelled
 from .time_columns import holds_clock
 
 ROWS_TRIED_FIRST = 2000
@@ -57,25 +57,42 @@ def find_name_blocks(
     `rows` are each individual's by time, with their `owners` and `points`. If the individuals
     have names already, then blocks that follow each other in time are periods, and don't count.
     """
-    is_same_owner = owners[1:] == owners[:-1]
-    if has_names and (np.diff(rows) > 0)[is_same_owner].all():
+    if has_names and (np.diff(rows) > 0)[owners[1:] == owners[:-1]].all():
         return
-    file_order = np.lexsort((rows, owners))
     for name, column in frame.items():
         if name == FILE or columns.may_be_zone(name) or not _may_have_blocks(column):
             continue
-        codes = factorized(column)[0][rows]
-        changes = (np.diff(codes) != 0) & is_same_owner
-        in_file = np.count_nonzero((np.diff(codes[file_order]) != 0) & is_same_owner)
-        blocks = in_file + np.count_nonzero(~is_same_owner) + 1
-        if in_file == 0 or blocks > len(rows) / 2 or (codes < 0).any():
-            continue
-        overlap = changes.sum() > 2 * in_file
-        follow = not has_names and blocks == len(pd.unique(paired(owners, codes)))
-        are_apart = overlap or (follow and _jumps_at_each(changes, points, is_same_owner))
-        # Numbers that merely follow each other count days or bursts.
-        if are_apart or (follow and (columns.says_id(name) or not holds_numbers(column))):
-            yield NameBlocks(str(name), len(pd.unique(codes)), bool(are_apart))
+        codes = spelled(column)[0][rows]
+        # An empty cell or a mistyped name must not hide the blocks around it.
+        kept = (codes >= 0) & (np.bincount(codes + 1)[codes + 1] > 1)
+        if kept.mean() > 0.5:
+            fixes = _Fixes(rows[kept], owners[kept], points[kept], codes[kept])
+            if found := _blocks_of(column, fixes, has_names):
+                yield found
+
+
+class _Fixes(NamedTuple):
+    rows: Ints
+    owners: Ints
+    points: Points
+    codes: Ints
+
+
+def _blocks_of(column: pd.Series, fixes: _Fixes, has_names: bool) -> NameBlocks | None:
+    rows, owners, points, codes = fixes
+    is_same_owner = owners[1:] == owners[:-1]
+    changes = (np.diff(codes) != 0) & is_same_owner
+    in_file = np.count_nonzero((np.diff(codes[np.lexsort((rows, owners))]) != 0) & is_same_owner)
+    blocks = in_file + np.count_nonzero(~is_same_owner) + 1
+    if in_file == 0 or blocks > len(rows) / 2:
+        return None
+    overlap = changes.sum() > 2 * in_file
+    follow = not has_names and blocks == len(pd.unique(paired(owners, codes)))
+    are_apart = overlap or (follow and _jumps_at_each(changes, points, is_same_owner))
+    # Numbers that merely follow each other count days or bursts.
+    if are_apart or (follow and (columns.says_id(column.name) or not holds_numbers(column))):
+        return NameBlocks(str(column.name), len(pd.unique(codes)), bool(are_apart))
+    return None
 
 
 def _jumps_at_each(changes: Bools, points: Points, is_same_owner: Bools) -> bool:

@@ -67,7 +67,8 @@ def _since_midnight(parts: list[pd.Series], follows_day: bool) -> pd.Series:
     is_hour = name in ("hour", "hh") or (follows_day and name not in columns.PLAIN_TIME)
     if len(parts) == 1 and not is_hour and 0 < numbers[0].max() < 1:
         # A spreadsheet keeps a clock time as a fraction of a day, and saves few of its digits.
-        return pd.to_timedelta((numbers[0] * DAY.total_seconds()).round(), unit="s")
+        fractions = numbers[0].where(numbers[0] >= 0)
+        return pd.to_timedelta((fractions * DAY.total_seconds()).round(), unit="s")
     if len(parts) > 1 or (is_hour and numbers[0].dropna().median() <= 24) or _are_hours(numbers[0]):
         return _clock_times(*numbers)
     clock = packed_clock_times(numbers[0])

@@ -99,7 +99,7 @@ class Tracks(Mapping[str, Trajectory]):
         return len(self.by_name)
 
     def summary(self) -> pd.DataFrame:
-        """A table with a row for each individual: its fixes, first and last time, median step and gaps."""
+        """A table of each individual's fixes, first and last time, median step and gaps."""
         rows = {
             name: {
                 "fixes": len(track),

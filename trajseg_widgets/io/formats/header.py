@@ -1,7 +1,6 @@
 """The header of a table, which may stand below a title or be missing, and what it tells."""
 
 from collections.abc import Callable, Sequence
-from itertools import takewhile
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -11,7 +10,7 @@ from ..numbers import CODE, looks_like_number
 from ..options import COORDINATES, ReadOptions, listed
 from ..raw_table import RawTable
 
-ROWS_SEARCHED, MOST_HEADER_ROWS = 60, 4
+ROWS_SEARCHED, MOST_HEADER_ROWS = 60, 5
 MISSING_CELLS = (
     *("", "N/A", "N/a", "n/a", "NaN", "nan", "-NaN", "-nan", "<NA>", "1.#IND", "-1.#IND"),
     *("1.#QNAN", "-1.#QNAN", "#N/A", "#N/A N/A", "#NA"),
@@ -99,20 +98,19 @@ def with_surroundings(frame: pd.DataFrame, layout: Layout) -> RawTable:
         if count_values(row) >= 3 and list(map(bool, row)) == list(map(bool, layout.names)):
             raise ValueError(f"Line {number} looks like a fix, but stands above the header.")
     measured = columns.recognised(frame.columns, (*columns.POSITION, *columns.TIME))
-
-    def units_in(row: Sequence[str]) -> dict[str, str]:
-        is_header = not count_values(row) and len(row) == len(frame.columns)
-        cells = dict(zip(frame.columns, row, strict=True)) if is_header else {}
-        no_units = (*MISSING_CELLS, *MISSING_OR_NAME, "-")
-        return {n: cell for n, cell in cells.items() if n in measured and cell not in no_units}
-
-    below = list(takewhile(units_in, layout.body[:MOST_HEADER_ROWS]))
-    units = units_in(below[-1]) if below else {}
+    units, n_rows = dict[str, str](), 0
+    for number, cells in enumerate(frame.head(MOST_HEADER_ROWS).to_numpy(object), start=1):
+        row = ["" if pd.isna(cell) else str(cell).strip() for cell in cells]
+        words = {n: cell for n, cell in zip(frame, row, strict=True) if n in measured and cell}
+        if count_values(row) or (any(row) and not words):
+            break
+        if words:
+            above, units, n_rows = [*above, row], words, number
     renamed = {
-        name: f"{name} ({unit.strip('()[]')})" for name, unit in units.items() if unit != name
+        n: f"{n} ({unit.strip('()[]')})" for n, unit in units.items() if unit not in (n, "-")
     }
-    lines = tuple(" ".join(filter(None, row)) for row in (*above, *below) if any(row))
-    return RawTable(frame.iloc[len(below) :].rename(columns=renamed) if below else frame, {}, lines)
+    frame = frame.iloc[n_rows:].rename(columns=renamed) if n_rows else frame
+    return RawTable(frame, {}, tuple(" ".join(filter(None, row)) for row in above if any(row)))
 
 
 def with_names_settled(

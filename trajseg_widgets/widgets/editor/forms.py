@@ -30,7 +30,6 @@ from ...criteria.rules.parameters import ParameterField, parameter_fields
 from ...trajectory import DERIVED_ATTRIBUTES, Trajectory
 from ...trajectory.units import Unit
 from ..quantity import quantity_payload, slider_payload
-from .wording import CLAUSE_TITLES, OPTION_HELP
 
 Json = dict[str, Any]
 Change = Callable[[Criterion], Criterion | None]
@@ -38,9 +37,9 @@ Change = Callable[[Criterion], Criterion | None]
 
 
 def clause_menu() -> list[tuple[str, str]]:
-    """The name and title of each kind of clause that a form can make, the user's own last."""
-    own = [name for name in criterion_types() if name not in CLAUSE_TITLES]
-    return [*CLAUSE_TITLES.items(), *zip(own, own, strict=True)]
+    """The name and title of each kind of clause that a form can make, in the order of titles."""
+    titles = {name: kind.title for name, kind in criterion_types().items()}
+    return sorted(titles.items(), key=lambda item: item[1])
 
 
 def form_of(criterion: Criterion, track: Trajectory | None) -> Json:
@@ -66,7 +65,7 @@ def _rows(clause: Criterion, field: ParameterField, track: Trajectory | None) ->
     shared = {
         "name": field.name,
         "label": in_words(field.name),
-        "help": OPTION_HELP.get(field.name, ""),
+        "help": field.help,
         "optional": not field.required,
         "changed": value != field.default,
     }
