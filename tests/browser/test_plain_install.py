@@ -57,7 +57,7 @@ def test_the_example_runs_again_over_its_own_files(folder):
 def test_the_batch_command_finds_what_the_example_did(folder):
     outputs = ["--bouts", "bouts.xlsx", "--out", "lines.gpkg", "--timelines", "timelines.png"]
     run(folder, COMMAND, "segment", "study.csv", "--settings", "settings.json", *outputs)
-    bouts = pd.read_excel(folder / "bouts.xlsx")
+    bouts = pd.read_excel(folder / "bouts.xlsx", engine="calamine")
     assert (bouts["state"] == "stop").sum() == len(pd.read_csv(folder / "stopovers.csv"))
 
 
