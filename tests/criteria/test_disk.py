@@ -117,3 +117,10 @@ def test_outliers_are_limited():
         c.Disk(1, outliers=6)
     with pytest.raises(ValueError, match="Leave out directions"):
         c.Disk(1, outliers=1, directions=4)
+
+
+def test_a_sweep_in_pieces_gives_that_of_the_whole_track():
+    x, y = np.random.default_rng(0).standard_t(2, (2, 10_000)).cumsum(axis=1)
+    track, disk = Trajectory.from_xy(x, y, np.arange(len(x))), c.Disk(15, outliers=2)
+    whole = disk.sweep(track, c.MatrixCache()).longest_valid()
+    np.testing.assert_array_equal(disk.matrix(track).blocks.first, whole[1:])

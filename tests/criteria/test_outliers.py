@@ -8,7 +8,7 @@ from tests.criteria.strategies import CLAUSES, tracks, with_values
 from trajseg_widgets import Trajectory
 from trajseg_widgets import criteria as c
 from trajseg_widgets.criteria.rules import fraction, screening
-from trajseg_widgets.criteria.windows import coverage
+from trajseg_widgets.criteria.windows import coverage, sweep
 
 RULES = [c.Range("value", 1), c.AngularRange("value", 1.7), c.AtMost("value", 2)]
 
@@ -60,6 +60,7 @@ def test_sweeping_in_pieces_changes_nothing(track, width, outliers):
     criterion = c.AngularRange("value", width, outliers=outliers)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(coverage, "SHORTEST_PIECE", 2)
+        patch.setattr(sweep, "SHORTEST_PIECE", 2)
         valid = criterion.matrix(track).to_dense()
     np.testing.assert_array_equal(valid, naive.matrix(criterion, track))
 

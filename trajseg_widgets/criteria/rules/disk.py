@@ -13,7 +13,7 @@ from ..cache import MatrixCache
 from ..matrix import StartStopMatrix
 from ..windows.ball import enclosing_ball, enclosing_balls
 from ..windows.cover import disk_sweep
-from ..windows.cover_outliers import disk_outliers, disk_sweep_with_outliers
+from ..windows.cover_outliers import disk_outliers, disk_sweep_with_outliers, longest_in_disk
 from ..windows.farthest import Cloud, empty_run_table
 from ..windows.hull import hull_sweep
 from ..windows.sweep import Sweep
@@ -88,7 +88,9 @@ class Disk(Criterion):
 
     def compute_matrix(self, track: Trajectory, cache: MatrixCache) -> StartStopMatrix:
         def longest_valid(outliers: int) -> Ints:
-            return self._sweep(track, outliers).longest_valid()
+            if outliers:
+                return longest_in_disk(track.cartesian, self._ball_radius(track), outliers)
+            return self._sweep(track, 0).longest_valid()
 
         if not self._has_outliers_inside:
             return StartStopMatrix.from_ranges(longest_valid(self.outliers), np.arange(len(track)))

@@ -4,6 +4,7 @@ If the points don't fit, then the two or three that hold up their circle don't f
 those must be an outlier. Trying each in turn, c levels deep, takes O(3^c) circles and is exact.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from ...arrays import Floats, Ints
 from ...compilation import helper, kernel
 from .ball import enclosing_ball
 from .farthest import Cloud, cloud_of, point_at, squared_distance
-from .sweep import Sweep, compute_longest_valid, keep_nothing
+from .sweep import Sweep, compute_longest_valid, keep_nothing, longest_valid_in_pieces
 
 FITS = -1
 
@@ -49,6 +50,12 @@ def disk_sweep_with_outliers(points: Floats, radius: float, outliers: int) -> Sw
     """The sweep for windows of which all but `outliers` points fit in a ball of `radius`."""
     window = _empty_window(points, radius, outliers)
     return Sweep(window, len(points), keep_nothing, keep_nothing, _is_valid, _sweep)
+
+
+def longest_in_disk(points: Floats, radius: float, outliers: int) -> Ints:
+    """The result of that sweep. It can take seconds, so it runs in pieces to let Ctrl+C through."""
+    sweep_over = partial(disk_sweep_with_outliers, radius=radius, outliers=outliers)
+    return longest_valid_in_pieces(sweep_over, points, outliers)
 
 
 @helper

@@ -7,6 +7,7 @@ are allowed, on a line and on a circle alike.
 """
 
 import math
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,10 +16,9 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints
 from ...compilation import helper, kernel
 from ..matrix import Indices
-from .sweep import Sweep, compute_longest_valid
+from .sweep import SHORTEST_PIECE, Sweep, compute_longest_valid, longest_valid_in_pieces
 
 TOTAL, BEST_PREFIX = 0, 1
-SHORTEST_PIECE = 3600
 
 
 class Coverage(NamedTuple):
@@ -67,14 +67,8 @@ def coverage_sweep(values: Floats, width: float, period: float, outliers: int) -
 
 def longest_covered(values: Floats, width: float, period: float, outliers: int) -> Ints:
     """The result of `coverage_sweep`, in pieces, as a small tree fits the processor's cache."""
-    longest = np.empty(len(values), np.int64)
-    begin = done = 0
-    while done < len(values):
-        end = min(begin + max(SHORTEST_PIECE, 16 * max(done - begin, outliers)), len(values))
-        piece = coverage_sweep(values[begin:end], width, period, outliers).longest_valid()
-        np.add(piece[done - begin :], begin, out=longest[done:end])
-        begin, done = int(longest[end - 1]), end
-    return longest
+    sweep_over = partial(coverage_sweep, width=width, period=period, outliers=outliers)
+    return longest_valid_in_pieces(sweep_over, values, outliers)
 
 
 @helper

@@ -6,8 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Ints
+from ...arrays import Floats, Ints
 from ...compilation import helper, kernel
+
+SHORTEST_PIECE = 3600
+# A piece is this many times as long as the window that it takes over from the piece before.
+WINDOWS_A_PIECE = 16
 
 
 @kernel(inline=True)
@@ -63,3 +67,21 @@ class Sweep:
         longest = np.empty(self.size, np.int64)
         self.fill(longest)
         return longest
+
+
+def longest_valid_in_pieces(
+    sweep_over: Callable[[Floats], Sweep], items: Floats, outliers: int
+) -> Ints:
+    """The result of `sweep_over(items)`, from a new sweep for each piece of the items.
+
+    Each piece starts with the last valid window of the one before, which is all that matters to it.
+    """
+    longest = np.empty(len(items), np.int64)
+    begin = done = 0
+    while done < len(items):
+        length = max(SHORTEST_PIECE, WINDOWS_A_PIECE * max(done - begin, outliers))
+        end = min(begin + length, len(items))
+        piece = sweep_over(items[begin:end]).longest_valid()
+        np.add(piece[done - begin :], begin, out=longest[done:end])
+        begin, done = int(longest[end - 1]), end
+    return longest
