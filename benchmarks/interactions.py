@@ -82,9 +82,12 @@ def drag(part: str, start: float, end: float) -> Act:
 
 
 def drag_fix(output: Locator, move: int) -> None:
-    """One move of a drag on a sketchpad, whose chosen fix is being held."""
+    """One move of a drag on a sketchpad, whose chosen fix is being held.
+
+    The move is long, since a view isn't redrawn if its result stays the same.
+    """
     box = output.locator("circle.ts-chosen").bounding_box()
-    output.page.mouse.move(box["x"] + 7, box["y"] + (-14 if move % 2 else 24))
+    output.page.mouse.move(box["x"] + 6, box["y"] + 6 + (140 if move % 2 else -140))
 
 
 def press(within: str, *names: str) -> Act:
@@ -222,7 +225,7 @@ ON_A_SKETCHPAD = [
         "Drag a fix of 50: the map, the matrix and the tree follow",
         "pointermove",
         drag_fix,
-        (MAP, CELLS, ".ts-stepper-sentence"),
+        (TRACK, CELLS, ".ts-stepper-sentence"),
         PAD.format("ts.criteria.Disk(12)", "MatrixView(link, mode='rows', step=30)"),
         moves=15,
     ),
@@ -230,7 +233,7 @@ ON_A_SKETCHPAD = [
         "Drag a fix of 50: the map and the DP table follow",
         "pointermove",
         drag_fix,
-        (MAP, ".ts-inspector canvas", ".ts-stepper-sentence"),
+        (TRACK, ".ts-inspector canvas", ".ts-stepper-sentence"),
         PAD.format("ts.segment_dbbmm", "TableInspector(link, row=30)"),
         moves=15,
     ),

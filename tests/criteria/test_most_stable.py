@@ -106,9 +106,23 @@ def test_a_broad_plateau_is_not_left_for_a_narrower_one():
     assert curve.most_stable_near(80).segments == 30
 
 
-def test_no_slider_of_the_geese_relabels_a_flight_or_leaves_a_broader_plateau(shared_data):
+def with_halts(geese):
+    """Rules whose halts, if they may have a few more fixes, swallow whole flights."""
+    flight = c.AngularRange("heading", 1.7, outlier_fraction=0.2) & c.AtLeast("speed", 1)
+    states = {
+        "stopover": ts.State(c.Disk(23_000) & c.MinDuration("48h"), prefer="longest"),
+        "flight": ts.State(flight, prefer="shortest"),
+        "halt": ts.State(c.Disk(5000) & c.MaxDuration("48h") | c.MaxPoints(2), prefer="shortest"),
+    }
+    return ts.StateGraph(states, forbidden=[("stopover", "stopover")])
+
+
+@pytest.mark.parametrize("rules_of", [with_halts, ts.suggest_rules])
+def test_no_slider_of_the_geese_relabels_a_flight_or_leaves_a_broader_plateau(
+    shared_data, rules_of
+):
     geese = ts.read_tracks(shared_data / "animals" / "geese.csv")
-    rules, offers = ts.suggest_rules(geese), 0
+    rules, offers = rules_of(geese), 0
     for track in geese.values():
         before = state_of_each_step(ts.segment(track, rules))
         for slider in parameters_of(rules, track):
