@@ -24,11 +24,15 @@ class Problem(NamedTuple):
 
     Following state p by state s adds `transitions[p, s]` to the count. If that is forbidden,
     its first part is `UNREACHABLE`. `stretch_starts[j]` is the first fix after the last gap.
+    A segment of s from i to j also takes `earns[s] * (reward[j] - reward[i])` off the first part.
+    The thesis has no such reward: `earns` is 1 for a state that prefers the most time, else 0.
     """
 
     blocks: Blocks
     transitions: Ints
     stretch_starts: Indices
+    earns: Ints
+    reward: Ints
 
 
 class Opt(NamedTuple):
@@ -124,6 +128,8 @@ def count_via(problem: Problem, opt: Opt, stop: int, before: int, state: int, pa
         return UNREACHABLE
     is_first = before == len(opt.trees.prefers_longest)
     so_far = 0 if is_first else opt.trees.counts[before, opt.last[before, stop], part]
+    if part == 0:  # The segment that ends here collects its reward, and the next starts to earn.
+        so_far += (problem.earns[state] - problem.earns[before]) * problem.reward[stop]
     return so_far + problem.transitions[before, state, part]
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from .dynamic_program import UNREACHABLE
+from .rewards import WORTH_OF_BRIEFEST
 from .states import StateGraph
 
 # The digits kept of the largest penalty: as a rule, and at most, which is all that a float has.
@@ -20,10 +21,10 @@ def transition_counts(graph: StateGraph, fixes: int) -> tuple[Ints, float | None
     counted = [np.ones(len(names)), *(np.equal(names, name) for name in graph.fewest)]
     counts = np.zeros((len(names) + 1, len(names) + 1, 1 + len(counted)), np.int64)
     counts[:, :-1, 1:] = np.transpose(counted)
-    if graph.transitions is None:
+    if graph.counts_segments_only:
         return counts[:, :, 1:].copy(), None
-    unit = _unit(np.unique([0.0, *graph.transitions.values()]), fixes)
     penalties = np.array([[graph.penalty(source, target) for target in names] for source in names])
+    unit = _unit(np.unique([0.0, *penalties[np.isfinite(penalties)]]), fixes)
     counts[:-1, :-1, 0] = np.minimum(np.rint(penalties / unit), UNREACHABLE)
     return counts, unit
 
@@ -34,7 +35,7 @@ def _unit(penalties: Floats, fixes: int) -> float:
     # Penalties such as 0.3 and 0.1 + 0.2 are meant to be equal.
     closest = differences[differences > 4 * np.spacing(penalties[1:])].min(initial=math.inf)
     magnitude = math.ceil(math.log10(penalties[-1] or 1))
-    most_digits = min(MOST_DIGITS, int(math.log10(UNREACHABLE / fixes)))
+    most_digits = min(MOST_DIGITS, int(math.log10(UNREACHABLE / (WORTH_OF_BRIEFEST * fixes))))
     for digits in range(min(USUAL_DIGITS, most_digits), most_digits + 1):
         unit = 10.0 ** max(magnitude - digits, -300)
         if np.abs(np.rint(penalties / unit) * unit - penalties).max() <= ROUNDING_ALLOWED * closest:

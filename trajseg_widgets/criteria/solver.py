@@ -15,6 +15,7 @@ from .matrix import Blocks, Indices, StartStopMatrix
 from .penalties import transition_counts
 from .result import CriteriaSegmentation
 from .rules.criterion import Criterion
+from .rewards import time_reward
 from .states import StateGraph
 from .tree import NONE
 
@@ -74,7 +75,8 @@ class PrefixOptima:
 
         With a `state`'s code, it is the cost once a segment of that state has been added there.
         """
-        costs = self.opt.trees.counts[state, fixes, 0] * (self.penalty_unit or 1.0)
+        unearned = self.problem.earns[state] * self.problem.reward[fixes]
+        costs = (self.opt.trees.counts[state, fixes, 0] - unearned) * (self.penalty_unit or 1.0)
         return np.where(self.opt.previous[state, fixes] == NONE, np.nan, costs)
 
     def stretch_start(self, fixes: Ints) -> Indices:
@@ -104,10 +106,14 @@ def solve_prefixes(
     states = graph.states.values()
     transitions, unit = transition_counts(graph, len(track))
     edges = np.concatenate([[0], track.gaps + 1, [len(track)]], dtype=np.int32)
+    matrices = [state.criterion.matrix(track, cache) for state in states]
+    earns, reward = time_reward(graph, matrices, track.time, transitions)
     problem = Problem(
-        _stack([state.criterion.matrix(track, cache) for state in states]),
+        _stack(matrices),
         transitions,
         stretch_starts=np.repeat(edges[:-1], np.diff(edges)),
+        earns=earns,
+        reward=reward,
     )
     opt = empty_opt(problem, tuple(state.prefer == "longest" for state in states))
     compute_segmentation(problem, opt, len(track))

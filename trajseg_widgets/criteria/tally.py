@@ -34,7 +34,7 @@ def tally_optimum(track: Trajectory, graph: StateGraph, cache: MatrixCache) -> T
     """Solve in the quickest way that is optimal."""
     kinds = {state.criterion.monotonicity for state in graph.states.values()}
     budget = len(track) // FIXES_PER_GREEDY_SEGMENT
-    if budget and kinds == {Monotonicity.DECREASING} and graph.transitions is None:
+    if budget and kinds == {Monotonicity.DECREASING} and graph.counts_segments_only:
         # Greedy is optimal here (Theorem 2), and up to six times as quick while segments are few.
         try:
             found = list(islice(greedy_steps(track, graph, None, cache), budget))
