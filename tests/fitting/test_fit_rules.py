@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import trajseg_widgets as ts
+from benchmarks.battery import simulate
 from trajseg_widgets.analysis.fitting import sample
 from trajseg_widgets.analysis.fitting.examples import Examples
 from trajseg_widgets.analysis.fitting.trials import Trials
@@ -78,8 +81,9 @@ def test_a_few_marks_on_one_track_are_enough():
     labels = np.array(track.attributes["mode"], object)
     labels[60:] = None
     found = fit(track, labels)
-    assert (found.held_out, found.agreement.compared) == ("blocks of time", 60)
+    assert (found.held_out, found.agreement.compared) == ("bouts", 60)
     assert agreement([track], found.rules, "mode").kappa > 0.85
+    assert "too few bouts" in found.describe()
 
 
 def test_a_recorded_column_is_used_only_when_it_is_named():
@@ -95,6 +99,45 @@ def test_the_agreement_is_on_labels_that_the_rules_never_saw():
     swapped = tracks["b"].attributes["mode"].map({"walk": "drive", "drive": "walk"})
     with pytest.raises(ValueError, match=r"kappa -0\.\d|kappa 0\.0|kappa -1"):
         fit(tracks, {"a": tracks["a"].attributes["mode"], "b": swapped})
+
+
+def test_one_bout_of_each_label_is_too_few():
+    with pytest.raises(ValueError, match=r"too few bouts.*'a' has 1, 'b' has 1"):
+        fit(simulate("Brownian walk", fixes=200), np.repeat(["a", "b"], 100))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("bouts", [4, 12])
+def test_chance_labels_on_a_random_walk_are_refused(bouts):
+    for seed in range(3):
+        walk = simulate("walk with gamma steps", seed=seed, fixes=240)
+        with pytest.raises(ValueError, match="no better than chance"):
+            fit(walk, np.repeat(["a", "b"] * (bouts // 2), 240 // bouts))
+
+
+def test_no_bout_is_split_between_folds():
+    examples = Examples.gather({"w": walker(0, bouts=20)}, "mode", None, np.random.default_rng(0))
+    (example,), (bouts,) = examples.each, examples.bouts
+    assert len(set(zip(bouts, example.folds, strict=True))) == 20
+
+
+def test_the_held_out_score_owes_nothing_to_the_given_numbers():
+    tracks = {f"w{k}": walker(k, fast=(0.7, 3)) for k in range(4)}
+    first = fit(tracks, "mode", BY_SPEED)
+    assert fit(tracks, "mode", first.rules).agreement.kappa == first.agreement.kappa
+    assert "not the choice of their form" in first.describe()
+
+
+@pytest.mark.slow
+def test_fitting_the_numbers_of_fitted_rules_does_not_raise_their_score():
+    tracks = {f"w{k}": walker(k, fast=(0.7, 3)) for k in range(4)}
+    first = fit(tracks, "mode")
+    coloured = {name: replace(state, colour="red") for name, state in first.rules.states.items()}
+    assert fit(tracks, "mode", ts.StateGraph(coloured)).describe() == first.describe()
+
+
+def test_the_slowest_state_is_listed_first_and_so_takes_the_colour_of_stops(fitted):
+    assert list(fitted.rules.states) == ["walk", "drive"]
 
 
 def test_a_label_too_rare_to_learn_counts_as_missed():
@@ -154,7 +197,7 @@ def test_a_long_track_is_sampled_without_losing_a_rare_label(monkeypatch):
     monkeypatch.setattr(sample, "MOST_FIXES", 400)
     monkeypatch.setattr(sample, "BLOCK_FIXES", 50)
     track, random = walker(0, bouts=200), np.random.default_rng(0)
-    labels = np.where(np.arange(len(track)) // 10 == 150, "rare", "common")
+    labels = np.where(np.isin(np.arange(len(track)) // 5, [300, 302]), "rare", "common")
     examples = Examples.gather({"w": track}, labels, None, random)
     joined = sample.joined_sample(examples.each, [], random)
     assert len(joined.track) <= 400

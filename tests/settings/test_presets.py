@@ -88,7 +88,7 @@ def test_the_suggestion_agrees_with_the_real_geese(shared_data):
 
 def test_the_suggestion_agrees_with_the_couriers_that_it_was_not_chosen_on(shared_data):
     odd_files = dict(list(datasets.load_couriers(shared_data).items())[1::2])
-    assert labelled_stops(odd_files, "groundtruth", "Driving").kappa >= 0.7
+    assert labelled_stops(odd_files, "groundtruth", "Driving").kappa >= 0.75
 
 
 def test_storks_that_move_do_not_stand_still(shared_data):
@@ -154,7 +154,8 @@ def test_one_spike_does_not_let_stops_swallow_the_moves_of_a_single_step():
     arrivals = np.flatnonzero(np.diff(track.attribute("moving")) < 0)[:3]
     x = track.x + 900 * np.searchsorted(arrivals + 5, fix)
     leaping = ts.Trajectory.from_xy(x, np.where(fix == 100, 5_000, track.y), track.time)
-    assert suggest_rules(leaping).states["stop"].criterion.clauses()[0].outliers == 0
+    result = ts.segment(leaping, suggest_rules(leaping))
+    assert set(np.repeat(result.states, np.diff(result.breakpoints))[arrivals + 5]) == {"move"}
 
 
 def test_stops_are_found_although_the_tag_is_silent_in_them():

@@ -1,12 +1,13 @@
 """State graphs to start from, with round values taken from the data."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import logging
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 
-from ..checks import check_choice
+from ..checks import check_choice, check_positive
 from ..criteria import (
     AngularRange,
     AtLeast,
@@ -14,7 +15,6 @@ from ..criteria import (
     Criterion,
     Disk,
     Kind,
-    MaxDuration,
     MaxPoints,
     MinDuration,
     Range,
@@ -22,11 +22,14 @@ from ..criteria import (
     StateGraph,
 )
 from ..criteria.rules.parameters import ParameterField, parameter_fields
+from ..criteria.rules.place import central_place
 from ..trajectory import Duration, Trajectory
+from ..trajectory.durations import parse_duration
+from .bad_fixes import outliers_needed
 from .parameters import as_written
 from .round_numbers import nearest_round, plain, plain_duration
-from .scales import attribute_quantiles, once_per_track
-from .stop_scale import StopScale, stop_outliers, stop_scale
+from .scales import attribute_quantiles
+from .stop_scale import GivenTracks, StopScale, measurable, stop_scale
 
 # Round both in radians and in the degrees that are shown: 120° and 60°.
 WIDE_ARC, NARROW_ARC = 2.1, 1.05
@@ -36,53 +39,59 @@ EXACT_FRACTION_FIXES = 5_000
 GOOSE_STOPOVER = StopScale(30_000, 48 * 3_600, halt_radius=3_000, travel_speed=10, still_speed=0)
 # Where steps within a stop reach this share of the travel speed, speed can't tell the two apart.
 LARGEST_JITTER = 0.35
-# A paler shade of the stops' orange.
-HALT_COLOUR = "#ecd3a1"
+# The steps to and from a bad fix are at least this many times as fast as travel.
+SPIKE_SPEEDS = 5
 
 Tracks = Sequence[Trajectory]
 
+log = logging.getLogger(__name__)
+
 
 def suggest_rules(
-    tracks: Trajectory | Mapping[str, Trajectory] | Iterable[Trajectory] | None,
+    tracks: GivenTracks | None,
     preset: str = "Stop and move",
+    *,
+    duration: Duration | None = None,
+    radius: float | None = None,
 ) -> StateGraph:
     """Rules to start from, with one set of round values for a track or a whole study.
 
-    `preset` is a name in `PRESETS`. The values come from the fixes alone, with no labels, and
-    None gives values for a migrating goose. Every preset has a segmentation on any track.
+    The values come from the fixes alone, with no labels. If no scale of stops stands out, the
+    rules invent none: their `note` says so, and it is logged as a warning.
+
+    Args:
+        tracks: A track, or a mapping or list of tracks in the same units. None gives values for
+            a migrating goose.
+        preset: The form of the rules: "Stop and move" (the default), "Stopover and flight",
+            "Rest, forage and travel", "Slow and fast", "Steady speed" or "Straight legs".
+        duration: The shortest stay that your question counts as a stop, such as "21 days", or a
+            number in the tracks' unit of time. By default it is that of the scale that stands
+            out most in `stop_scales`, or the one that suits `radius`.
+        radius: The radius of the disk that a stop must fit in, in the tracks' unit of length,
+            usually metres. By default it is the one that suits the duration.
+
+    Returns:
+        A `StateGraph` that has a segmentation on any track. Print it for your methods section.
+
+    Example:
+        >>> goose = ts.datasets.simulate_goose().track
+        >>> rules = ts.suggest_rules(goose, duration="3 days")
+        >>> ts.segment(goose, rules).states[:3]
+        ['stop', 'move', 'stop']
     """
     check_choice("preset", preset, PRESETS)
-    return PRESETS[preset](() if tracks is None else _measurable(tracks))
-
-
-def _measurable(tracks: Trajectory | Mapping[str, Trajectory] | Iterable[Trajectory]) -> Tracks:
-    """The tracks that have a step, which must share their units."""
-    several = tracks.values() if isinstance(tracks, Mapping) else tracks
-    given = list(several) if isinstance(several, Iterable) else [several]
-    if not all(isinstance(track, Trajectory) for track in given):
-        raise TypeError(
-            f"Give a Trajectory or several, not this {type(tracks).__name__}. "
-            "read_tracks makes them from a file or a table."
-        )
-    units = sorted({f"{track.length_unit} and {track.time_unit}" for track in given})
-    if len(units) > 1:
-        raise ValueError(f"One set of rules can't suit tracks in {', and in '.join(units)}.")
-    if not (measurable := [track for track in given if len(track) > 1]):
-        raise ValueError("Suggesting rules takes a track of at least two fixes.")
-    return measurable
-
-
-_scale_of_one = once_per_track(lambda track: stop_scale([track]))
-
-
-def _scale(tracks: Tracks) -> StopScale:
-    if not tracks:
-        return GOOSE_STOPOVER
-    return _scale_of_one(tracks[0]) if len(tracks) == 1 else stop_scale(tracks)
-
-
-def _duration(scale: StopScale, tracks: Tracks) -> Duration:
-    return plain_duration(scale.duration, tracks[0] if tracks else None)
+    measured = [] if tracks is None else measurable(tracks)
+    given = {} if radius is None else {"radius": check_positive("radius", radius)}
+    if duration is not None:
+        in_units = measured[0].to_time_units if measured else parse_duration
+        given["duration"] = check_positive("duration", in_units(duration, "duration"))
+    if math.inf in given.values():
+        raise ValueError("A stop's duration and radius must be finite.")
+    scale = stop_scale(measured, **given) if measured else GOOSE_STOPOVER._replace(**given)  # type: ignore[arg-type]
+    rules = PRESETS[preset](scale, measured)
+    if rules.note:
+        log.warning(rules.note)
+    return rules
 
 
 def _moving_speed(scale: StopScale) -> float:
@@ -90,58 +99,37 @@ def _moving_speed(scale: StopScale) -> float:
     return nearest_round(max(scale.travel_speed / 10, 1.5 * scale.still_speed))
 
 
-def _stop(scale: StopScale, tracks: Tracks) -> Criterion:
-    disk = Disk(scale.radius, outliers=stop_outliers(tracks, scale))
-    return disk & MinDuration(_duration(scale, tracks))
+def _with_stops(name: str, moves: dict[str, State], scale: StopScale, tracks: Tracks) -> StateGraph:
+    """Stops, the given moves, and halts, which are the pauses too short for a stop."""
+    top_speed = SPIKE_SPEEDS * scale.travel_speed
+    outliers = max((outliers_needed(t, scale.radius, top_speed) for t in tracks), default=0)
+    disk = Disk(scale.radius, outliers=outliers, outliers_at="inside" if outliers else "anywhere")
+    duration = plain_duration(scale.duration, tracks[0] if tracks else None)
+    stop = State(disk & MinDuration(duration), "most time")
+    # Any one step may be a halt too, so that a segmentation exists wherever the sliders stand.
+    halt = State(Disk(scale.halt_radius) | MaxPoints(2), "shortest")
+    # If a stop could follow a stop, their two disks would hide the move between them.
+    rules = StateGraph({name: stop, **moves, "halt": halt}, forbidden=[(name, name)])
+    return rules.with_note(scale.note)
 
 
-def _halt(scale: StopScale, duration: Duration) -> State:
-    """Any one step may be a halt too, so that a segmentation exists wherever the sliders stand."""
-    brief_stay = Disk(scale.halt_radius) & MaxDuration(duration)
-    return State(brief_stay | MaxPoints(2), "shortest", HALT_COLOUR)
+def _stop_and_move(scale: StopScale, tracks: Tracks) -> StateGraph:
+    """A move keeps up a speed. If stops are nearly as fast, it need only leave a halt's disk."""
+    speed_tells = scale.still_speed <= LARGEST_JITTER * scale.travel_speed
+    move = AtLeast("speed", _moving_speed(scale)) if speed_tells else ~Disk(scale.halt_radius)
+    return _with_stops("stop", {"move": State(move)}, scale, tracks)
 
 
-def _with_stops_apart(states: dict[str, State]) -> StateGraph:
-    """The first state may not follow itself, or two disks would hide the move between them."""
-    stop = next(iter(states))
-    return StateGraph(states, {pair: 1 for pair in product(states, states) if pair != (stop, stop)})
-
-
-def _stop_and_move(tracks: Tracks) -> StateGraph:
-    """Long stays, travel, and the pauses that are too short for a stay, such as a night's roost."""
-    scale = _scale(tracks)
-    duration = _duration(scale, tracks)
-    stop = _stop(scale, tracks)
-    halt = _halt(scale, duration)
-    if scale.still_speed > LARGEST_JITTER * scale.travel_speed:
-        # Moves come in pieces too short to hide a stop, each of which leaves a halt's disk.
-        piece = ~Disk(scale.halt_radius) & (MaxDuration(duration) | MaxPoints(2))
-        return _with_stops_apart(
-            {"stop": State(stop), "move": State(piece, "shortest"), "halt": halt}
-        )
-    # Moves are longest, or a stop would last until the animal had crossed the edge of its disk.
-    move = AtLeast("speed", bound=_moving_speed(scale))
-    return _with_stops_apart({"stop": State(stop, "shortest"), "move": State(move), "halt": halt})
-
-
-def _stopover_and_flight(tracks: Tracks) -> StateGraph:
+def _stopover_and_flight(scale: StopScale, tracks: Tracks) -> StateGraph:
     """The rules of the thesis's case study (§2.8), with a least speed for a flight, and halts."""
-    scale = _scale(tracks)
     tolerance = 0.1 if max(map(len, tracks), default=0) > EXACT_FRACTION_FIXES else 0.0
     straight = AngularRange("heading", width=1.7, outlier_fraction=0.2, tolerance=tolerance)
     flight = straight & AtLeast("speed", bound=_moving_speed(scale))
-    return _with_stops_apart(
-        {
-            "stopover": State(_stop(scale, tracks), "longest"),
-            "flight": State(flight, "shortest"),
-            "halt": _halt(scale, _duration(scale, tracks)),
-        }
-    )
+    return _with_stops("stopover", {"flight": State(flight)}, scale, tracks)
 
 
-def _rest_forage_travel(tracks: Tracks) -> StateGraph:
+def _rest_forage_travel(scale: StopScale, tracks: Tracks) -> StateGraph:
     """Three states, where going straight from rest to travel or back is the unlikely way."""
-    scale = _scale(tracks)
     slow = _moving_speed(scale)
     fast = nearest_round(max(scale.travel_speed / 2, 3 * slow))
     states = {
@@ -153,21 +141,21 @@ def _rest_forage_travel(tracks: Tracks) -> StateGraph:
     return StateGraph(states, transitions | {("rest", "travel"): 1.5, ("travel", "rest"): 1.5})
 
 
-def _slow_and_fast(tracks: Tracks) -> StateGraph:
-    threshold = nearest_round(_scale(tracks).travel_speed / 4)
+def _slow_and_fast(scale: StopScale, tracks: Tracks) -> StateGraph:
+    threshold = nearest_round(scale.travel_speed / 4)
     slow, fast = AtMost("speed", bound=threshold), AtLeast("speed", bound=threshold, outliers=1)
     return StateGraph({"slow": State(slow), "fast": State(fast, prefer="shortest")})
 
 
-def _steady_speed(tracks: Tracks) -> StateGraph:
-    return StateGraph({"steady": Range("speed", nearest_round(_scale(tracks).travel_speed / 2))})
+def _steady_speed(scale: StopScale, tracks: Tracks) -> StateGraph:
+    return StateGraph({"steady": Range("speed", nearest_round(scale.travel_speed / 2))})
 
 
-def _straight_legs(tracks: Tracks) -> StateGraph:
+def _straight_legs(scale: StopScale, tracks: Tracks) -> StateGraph:
     return StateGraph({"leg": AngularRange("heading", width=NARROW_ARC)})
 
 
-PRESETS: dict[str, Callable[[Tracks], StateGraph]] = {
+PRESETS: dict[str, Callable[[StopScale, Tracks], StateGraph]] = {
     "Stop and move": _stop_and_move,
     "Stopover and flight": _stopover_and_flight,
     "Rest, forage and travel": _rest_forage_travel,
@@ -175,7 +163,7 @@ PRESETS: dict[str, Callable[[Tracks], StateGraph]] = {
     "Steady speed": _steady_speed,
     "Straight legs": _straight_legs,
 }
-"""Each preset by name, as a function of the tracks."""
+"""Each preset by name, as a function of the tracks and their scale."""
 
 
 def starting_clause(kind: type[Criterion], track: Trajectory | None) -> Criterion:
@@ -206,13 +194,15 @@ def _starting_value(
 ) -> object:
     if field.kind is Kind.ATTRIBUTE:
         return attribute
+    if field.kind is Kind.PLACE:
+        return central_place(track)
     if field.kind is Kind.CHOICE:
         return field.choices[0]
     # An upper limit starts well above the lower one, so that the two can hold together.
     room = 1 if getattr(kind, "is_minimum", True) else 10
     percentiles = attribute_quantiles(track, attribute)
     width = nearest_round((percentiles[95] - percentiles[5]) / 2)
-    scale = _scale([] if track is None or len(track) < 2 else [track])
+    scale = GOOSE_STOPOVER if track is None or len(track) < 2 else stop_scale([track])
     values = {
         Kind.LENGTH: room * scale.radius,
         Kind.DURATION: nearest_round(room * scale.duration, field.unit(track)),

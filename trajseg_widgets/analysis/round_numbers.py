@@ -6,7 +6,9 @@ import numpy as np
 
 from ..arrays import Floats
 from ..trajectory import Duration, Trajectory
+from ..trajectory.units import counted, format_quantity
 
+FINE_STEPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
 MINUTE, HOUR, DAY = 60.0, 3_600.0, 86_400.0
 CLOCK_STEPS = np.concatenate(
     [
@@ -55,10 +57,27 @@ def plain(value: float) -> float:
     return int(value) if float(value).is_integer() and abs(value) < 1e15 else float(value)
 
 
+def round_length(value: float, up: bool = False) -> float:
+    """The nearest of ten round values in each power of ten, or the next one `up`."""
+    power = math.floor(math.log10(value))
+    lengths = [float(f"{digits}e{power}") for digits in FINE_STEPS]
+    allowed = [length for length in lengths if length >= value or not up]
+    return plain(min(allowed, key=lambda length: _ratio(length, value)))
+
+
 def plain_duration(value: float, track: Trajectory | None) -> Duration:
-    """Whole hours and minutes as a text such as "48h", if the track counts in seconds."""
+    """A text such as "50 days", "48h" or "5min", if it is whole and the track counts in seconds."""
     if track is None or track.time_unit == "s":
-        for symbol, size in (("h", HOUR), ("min", MINUTE)):
-            if size <= value < 1e9 and value % size == 0:
+        units = ((" days", DAY, 3 * DAY), ("h", HOUR, HOUR), ("min", MINUTE, MINUTE))
+        for symbol, size, least in units:
+            if least <= value < 1e9 and value % size == 0:
                 return f"{int(value // size)}{symbol}"
     return plain(value)
+
+
+def duration_in_words(value: float, symbol: str) -> str:
+    """Such as "3 days", "20 seconds" or "50 frames"."""
+    for word, size in (("day", DAY), ("hour", HOUR), ("minute", MINUTE), ("second", 1)):
+        if symbol == "s" and size <= value < 1_000 * size and value % size == 0:
+            return counted(value // size, word)
+    return format_quantity(value, symbol)

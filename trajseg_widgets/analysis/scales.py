@@ -1,10 +1,10 @@
 """How large a track's steps, extent and attributes are, measured once from a sample."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import wraps
 from typing import Self, TypeVar
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, ref
 
 import numpy as np
 
@@ -70,6 +70,22 @@ def once_per_track(measure: Callable[[Trajectory], Result]) -> Callable[[Traject
         if track not in known:
             known[track] = measure(track)
         return known[track]
+
+    return recall
+
+
+def once_per_study(
+    measure: Callable[[Sequence[Trajectory]], Result],
+) -> Callable[[Sequence[Trajectory]], Result]:
+    """Keep a track's measurement alone, and that of the latest study that it was the first of."""
+    known = once_per_track(lambda track: dict[bool, tuple[list[ref[Trajectory]], Result]]())
+
+    @wraps(measure)
+    def recall(tracks: Sequence[Trajectory]) -> Result:
+        kept, members, is_alone = known(tracks[0]), list(map(ref, tracks)), len(tracks) == 1
+        if is_alone not in kept or kept[is_alone][0] != members:
+            kept[is_alone] = members, measure(tracks)
+        return kept[is_alone][1]
 
     return recall
 

@@ -14,8 +14,8 @@ from .failure import explain_dead_end
 from .matrix import Blocks, Indices, StartStopMatrix
 from .penalties import transition_counts
 from .result import CriteriaSegmentation
-from .rules.criterion import Criterion
 from .rewards import time_reward
+from .rules.criterion import Criterion
 from .states import StateGraph
 from .tree import NONE
 

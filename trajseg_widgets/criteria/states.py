@@ -45,7 +45,7 @@ class State:
     Example:
         >>> from trajseg_widgets.criteria import Disk, MinDuration
         >>> ts.State(Disk(200) & MinDuration("6h"), prefer="most time")
-        State(Disk(radius=200) & MinDuration(duration='6h'), prefer='most time')
+        State(Disk(200) & MinDuration('6h'), prefer='most time')
     """
 
     criterion: Criterion

@@ -14,6 +14,8 @@ from ...trajectory import Duration, Trajectory
 UNLABELLED = -1
 MAX_LABELS = 8
 MOST_FOLDS = 4
+# A label needs a bout to learn from and another to hold out.
+FEWEST_BOUTS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +33,13 @@ class Examples:
 
     A label on fewer fixes than there are folds is too rare to learn from. It has no code, and
     stands only in `given`, each track's labels as text, so that it still counts as missed.
+    `bouts` numbers each fix's bout, and `bout_counts` counts each label's.
     """
 
     each: list[Example]
     given: list[pd.Series]
+    bouts: list[Ints]
+    bout_counts: list[int]
     names: list[str]
     n_folds: int
     by_individual: bool
@@ -55,14 +60,17 @@ class Examples:
         }
         names = _label_names(list(texts.values()))
         codes = [pd.Index(names).get_indexer(given) for given in texts.values()]
+        labelled = [tracks[name].with_max_gap(max_gap) for name in texts]
+        bouts = _number_bouts(labelled, codes)
+        by_label = _bouts_by_label(codes, bouts, names)
         folds = _folds_of_individuals(codes, len(names), random)
         by_individual = folds is not None
         if folds is None:
-            folds = _folds_of_time(codes, len(names))
-        labelled = [tracks[name].with_max_gap(max_gap) for name in texts]
+            folds = _folds_of_bouts(bouts, by_label)
         n_folds = 1 + max(int(fold.max()) for fold in folds)
         each = list(map(Example, labelled, codes, folds))
-        return cls(each, list(texts.values()), names, n_folds, by_individual)
+        counts = list(map(len, by_label))
+        return cls(each, list(texts.values()), bouts, counts, names, n_folds, by_individual)
 
 
 def _given_labels(tracks: Mapping[str, Trajectory], labels: Any) -> dict[str, pd.Series]:
@@ -125,11 +133,36 @@ def _folds_of_individuals(
     return [np.full(len(labels), fold) for fold, labels in zip(dealt, codes, strict=True)]
 
 
-def _folds_of_time(codes: list[Ints], n_labels: int) -> list[Ints]:
-    """Each label's fixes in consecutive blocks, so that a rare label is in every fold."""
-    labels = np.concatenate(codes)
-    folds = np.zeros(len(labels), np.int64)
-    for label in range(n_labels):
-        for fold, block in enumerate(np.array_split(np.flatnonzero(labels == label), MOST_FOLDS)):
-            folds[block] = fold
-    return np.split(folds, np.cumsum([len(part) for part in codes[:-1]]))
+def _number_bouts(tracks: list[Trajectory], codes: list[Ints]) -> list[Ints]:
+    """Each fix's bout, counted over all tracks. A bout ends at another label, or at a gap."""
+    bouts, count = [], 0
+    for track, labels in zip(tracks, codes, strict=True):
+        labelled = np.flatnonzero(labels != UNLABELLED)
+        stretches = np.searchsorted(track.gaps, labelled)
+        begins = (np.diff(labels[labelled], prepend=-1) != 0) | (np.diff(stretches, prepend=0) > 0)
+        bouts.append(np.full(len(track), UNLABELLED))
+        bouts[-1][labelled] = count + np.cumsum(begins) - 1
+        count += int(begins.sum())
+    return bouts
+
+
+def _bouts_by_label(codes: list[Ints], bouts: list[Ints], names: list[str]) -> list[Ints]:
+    """Each label's bouts. Too few are refused, since none could be held out."""
+    labels, numbers = np.concatenate(codes), np.concatenate(bouts)
+    by_label = [np.unique(numbers[labels == code]) for code in range(len(names))]
+    if sum(len(found) >= FEWEST_BOUTS for found in by_label) < 2:
+        counts = (f"{name!r} has {len(found)}" for name, found in zip(names, by_label, strict=True))
+        raise ValueError(
+            f"There are too few bouts to tell rules from luck: {', '.join(counts)}. Label at "
+            f"least {FEWEST_BOUTS} bouts each of two behaviours, taking turns along the track."
+        )
+    return by_label
+
+
+def _folds_of_bouts(bouts: list[Ints], by_label: list[Ints]) -> list[Ints]:
+    """Each label's whole bouts in consecutive groups, so that a rare label is in every fold."""
+    fold_of_bout = np.zeros(sum(map(len, by_label)), np.int64)
+    for numbers in by_label:
+        for fold, group in enumerate(np.array_split(numbers, MOST_FOLDS)):
+            fold_of_bout[group] = fold
+    return [fold_of_bout[numbers] for numbers in bouts]

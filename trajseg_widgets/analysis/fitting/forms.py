@@ -1,7 +1,7 @@
 """The forms of rules that are tried: a few to start from, and small changes to a form.
 
 In a form, each state's criterion is one clause, or several that must all hold. The last state also
-takes any single step (see `with_single_steps`), so the rules have a segmentation on every track.
+takes any single step (see `Vocabulary.rules_of`), so the rules have a segmentation on every track.
 """
 
 from collections.abc import Iterator, Sequence
@@ -23,6 +23,7 @@ from ...criteria import (
     MaxPoints,
     MinDuration,
     MinLength,
+    Parameter,
     State,
     StateGraph,
 )
@@ -32,13 +33,8 @@ Preference = Literal["longest", "shortest"]
 
 MOST_CLAUSES = 3
 ON_COURSE = AngularRange("heading", 1.6, outlier_fraction=0.2, tolerance=0.1)
+SINGLE_STEP = MaxPoints(2)
 MEASURED_BOUTS = 200
-
-
-def with_single_steps(form: StateGraph) -> StateGraph:
-    """The rules of a form: whatever no state accepts goes to the last one, a step at a time."""
-    name, state = [*form.states.items()][-1]
-    return _with_state(form, name, replace(state, criterion=state.criterion | MaxPoints(2)))
 
 
 class Vocabulary:
@@ -51,6 +47,25 @@ class Vocabulary:
         self.fixes = {name: labels == code for code, name in enumerate(names)}
         self.fixes = {name: fixes for name, fixes in self.fixes.items() if fixes.any()}
         self.clauses = {name: self._typical_clauses(name) for name in self.fixes}
+        self.by_speed = list(self._bands("speed"))
+
+    def rules_of(self, form: StateGraph) -> StateGraph:
+        """Whatever no state accepts goes to the form's last one, a step at a time.
+
+        States take their colours in turn. As in suggested rules, the slowest is listed first and
+        the fastest second, so resting and moving keep their colours.
+        """
+        name, state = [*form.states.items()][-1]
+        states = form.states | {name: replace(state, criterion=state.criterion | SINGLE_STEP)}
+        slowest, *others, fastest = self.by_speed
+        return StateGraph({name: states[name] for name in (slowest, fastest, *others)})
+
+    def typical_value(self, parameter: Parameter) -> float | None:
+        """A value for one number of given rules, from the labels alone; None if they have none."""
+        for clause in self.clauses.get(parameter.state, ()):
+            if _subject(clause) == _subject(parameter.clause):
+                return getattr(clause, parameter.field.name) or None
+        return None
 
     def _quantile(self, attribute: str, name: str, share: float) -> float:
         values = self.track.attribute(attribute)[self.fixes[name]]

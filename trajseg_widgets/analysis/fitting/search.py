@@ -9,7 +9,7 @@ import numpy as np
 from ...arrays import Ints
 from ...criteria import StateGraph
 from .examples import UNLABELLED
-from .forms import Vocabulary, with_single_steps
+from .forms import Vocabulary
 from .ladders import Ladders
 from .trials import Score
 from .tuning import Tuner, tunable
@@ -30,7 +30,7 @@ def search_forms(
     """Tune the first forms roughly, and improve the best of them one change at a time."""
 
     def score(form: StateGraph) -> float:
-        return merit(with_single_steps(form)) - noise * len(tunable(form))
+        return merit(vocabulary.rules_of(form)) - noise * len(tunable(form))
 
     def tuned(form: StateGraph, *strides: int) -> StateGraph:
         tuner = Tuner(form, ladders, score)
@@ -53,7 +53,7 @@ def search_forms(
     finalists = [Tuner(improved(tuned(form, 2, 1)), ladders, score) for form in first[:FORMS_KEPT]]
     settled = [(tuner, tuner.settle(tuner.start, noise)) for tuner in finalists]
     tuner, rungs = max(settled, key=lambda pair: pair[0].score_around(pair[1]))
-    return with_single_steps(tuner.graph(rungs))
+    return vocabulary.rules_of(tuner.graph(rungs))
 
 
 def search_numbers(
