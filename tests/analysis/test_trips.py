@@ -70,6 +70,12 @@ def test_no_round_trip_spans_a_gap():
     assert (column(trips, "from_site"), column(trips, "to_site")) == ([1, None], [None, 1])
 
 
+def test_a_nest_beside_the_site_ends_a_trip_too():
+    study = study_of(Ann=journey([0, 2, 0]), Bob=journey([0.07, 2, 0.07], "2024-04-01"))
+    assert len(study.sites()) == 3
+    assert study.trips(site=1)["individual"].tolist() == ["Ann", "Bob"]
+
+
 def test_short_outings_can_be_left_out():
     study = study_of(NEST, Ann=along_a_line([0, 20, 0, 90, 0, 20, 20, 20, 0]))
     assert study.trips(min_distance=50)["first_fix"].tolist() == [2]
@@ -139,3 +145,27 @@ def test_boobies_trips_agree_with_a_plain_count_of_excursions(shared_data):
 def test_stops_at_two_sites_that_share_a_fix_have_a_trip_between_them():
     trips = study_of(Disk(10), Ann=along_a_line([0, 0, 0, 15, 30, 31, 31, 31])).trips()
     assert trips[["from_site", "to_site", "duration", "length"]].values.tolist() == [[1, 2, 1, 15]]
+
+
+def test_suggested_rules_give_the_boobies_the_trips_that_a_circle_does(shared_data):
+    birds = ts.read_tracks(shared_data / "animals/boobies.csv.gz")
+    study = study_of(ts.suggest_rules(birds), **birds)
+    busiest = study.sites().set_index("site")["duration"].idxmax()
+    from_circle = study.trips((-5.73, -16.01), radius=2_000, min_distance=5_000)
+    assert len(study.trips(busiest, min_distance=5_000)) == pytest.approx(len(from_circle), 0.1)
+
+
+def test_the_simulated_migrants_are_those_with_a_long_absence():
+    elk = ts.datasets.simulate_elk(seed=1)
+    study = study_of(ts.suggest_rules(elk, duration="21D", radius=6_000), **elk)
+    migrants = [name for name in elk if elk[name].recorded("strategy").iloc[0] == "migrant"]
+    assert study.trips(site=1, min_distance=15_000)["individual"].tolist() == migrants
+
+
+def test_the_simulated_kills_are_the_long_sites():
+    cougar = ts.datasets.simulate_cougars(seed=1)["cougar 1"]
+    study = study_of(ts.suggest_rules(cougar, duration="5h", radius=200), Cat=cougar)
+    long_stays = study.visits().query("duration > 24 * 3600")
+    kills = np.count_nonzero(np.diff(cougar.attribute("at_kill"), prepend=0) == 1)
+    assert len(long_stays) == kills
+    assert (long_stays["night_share"] > 0.4).all()

@@ -70,9 +70,12 @@ class Sites:
 
     def number_at(self, place: Place) -> int:
         """The nearest site within `radius` of a place, or 0 if there is none."""
-        point = _points(pd.DataFrame([place], columns=self.places.columns))
-        distances = np.linalg.norm(_points(self.places) - point, axis=1)
+        distances = _distances(self.places, place)
         return int(distances.argmin()) + 1 if (distances <= self.radius).any() else 0
+
+    def stops_around(self, place: Place) -> pd.DataFrame:
+        """The stops whose circle of `radius` overlaps the one around a place."""
+        return self.stops[_distances(self.stops[self.places.columns], place) <= 2 * self.radius]
 
     def visit_table(self, results: Results) -> pd.DataFrame:
         """A row a stop, by site and then by time."""
@@ -151,6 +154,11 @@ def _points(places: pd.DataFrame) -> Floats:
     if "lon" in places:
         return ground.to_cartesian(places["lon"].to_numpy(), places["lat"].to_numpy())
     return places.to_numpy()
+
+
+def _distances(places: pd.DataFrame, place: Place) -> Floats:
+    point = _points(pd.DataFrame([place], columns=places.columns))
+    return np.linalg.norm(_points(places) - point, axis=1)
 
 
 def _centres_and_spreads(track: Trajectory, firsts: Ints, lasts: Ints) -> tuple[Floats, Floats]:

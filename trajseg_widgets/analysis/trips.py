@@ -83,9 +83,13 @@ def _between(track: Trajectory, stops: Stops) -> Trips:
 def trips_from(
     results: Mapping[str, Segmentation], sites: Sites, place: Place, radius: float | None
 ) -> dict[str, Trips]:
-    """Each individual's round trips. With no `radius`, that of the sites is used, and its stops."""
+    """Each individual's round trips from a place.
+
+    With no `radius`, that of the sites is used, and the stops around the place end a trip too. A
+    colony is often wider than one stop's disk, and so is split over several sites.
+    """
     site = sites.number_at(place)
-    at_site = sites.stops[(sites.stops["site"] == site) & (radius is None)]
+    at_site = sites.stops_around(place) if radius is None else sites.stops.head(0)
     stops = _stops_by_individual(results, at_site)
     return {
         name: round_trips(result.track, place, radius or sites.radius, site, stops[name])
