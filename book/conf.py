@@ -1,4 +1,4 @@
-"""Sphinx's settings. The notebooks arrive with their outputs; see `__main__.py`."""
+"""Sphinx's settings. The notebooks arrive with their outputs; see `site.py`."""
 
 import inspect
 from typing import Any
@@ -30,7 +30,6 @@ napoleon_use_rtype, napoleon_use_ivar = False, True
 
 html_theme = "furo"
 html_show_copyright = html_show_sourcelink = html_copy_source = False
-html_static_path = ["../build/book-source/_static"]
 html_css_files, html_js_files = ["book.css"], ["book.js"]
 mathjax_path = "mathjax/tex-svg-full.js"
 
@@ -45,5 +44,12 @@ def _widget_signature(
     return stringify_signature(inspect.Signature(parameters), show_annotation=False), None
 
 
+def _script_for_live_cells(app: Sphinx, page: str, template: str, context: Any, tree: Any) -> None:
+    if 'class="live-cell"' in context.get("body", ""):
+        app.add_css_file("python/page.css")
+        app.add_js_file("python/page.js", loading_method="defer")
+
+
 def setup(app: Sphinx) -> None:
+    app.connect("html-page-context", _script_for_live_cells)
     app.connect("autodoc-process-signature", _widget_signature)

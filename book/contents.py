@@ -49,6 +49,20 @@ def gather(root: Path, source: Path) -> None:
     _write_reference(source / "reference")
 
 
+def keep_only(source: Path, patterns: list[str]) -> None:
+    """Remove the pages that have none of the patterns in their path, and list the rest."""
+    pages = [path for path in source.rglob("*") if path.suffix in (".md", ".rst", ".ipynb")]
+    kept = []
+    for page in sorted(pages):
+        name = page.relative_to(source).with_suffix("").as_posix()
+        if any(pattern in name for pattern in patterns):
+            kept.append(name)
+        else:
+            page.unlink()
+    tree = _directive("toctree", ":maxdepth: 1", "", *kept)
+    (source / "index.md").write_text(f"# A part of the book\n\n{tree}", "utf-8")
+
+
 def _directive(name: str, *lines: str) -> str:
     return "\n".join([f"```{{{name}}}", *lines, "```", ""])
 

@@ -9,7 +9,7 @@ import os
 import shutil
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from html import escape
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -77,13 +77,26 @@ def embed_steppers(notebook: NotebookNode, name: Path, static: Path) -> None:
         page = f"widgets/{name.stem}-{number}.html"
         _write_page(saved, static / page)
         source = f"{'../' * len(name.parent.parts)}_static/{page}"
-        frame = f"<iframe class='stepper' title='{escape(saved['kind'])}' src='{source}'></iframe>"
+        attributes = f"class='stepper' loading='lazy' title='{escape(saved['kind'])}'"
+        frame = f"<iframe {attributes} src='{source}'></iframe>"
         output.data = {"text/html": frame}
 
 
 class _QuietHandler(SimpleHTTPRequestHandler):
     def log_message(self, *arguments: Any) -> None:
         """Requests are no news."""
+
+
+@contextmanager
+def served(folder: Path) -> Iterator[str]:
+    """The address at which this computer, and no other, can read the folder."""
+    handler = partial(_QuietHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
 
 
 class Camera(ExitStack):
@@ -94,11 +107,7 @@ class Camera(ExitStack):
         self.folder = static / "widgets"
 
     def __enter__(self) -> Self:
-        handler = partial(_QuietHandler, directory=self.folder)
-        server = self.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), handler))
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        self.callback(server.shutdown)
-        self.address = f"http://127.0.0.1:{server.server_port}/still.html"
+        self.address = f"{self.enter_context(served(self.folder))}/still.html"
         self.callback((self.folder / "still.html").unlink, missing_ok=True)
         program = os.environ.get("CHROMIUM") or shutil.which("chromium")
         chromium = self.enter_context(sync_playwright()).chromium

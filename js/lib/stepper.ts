@@ -2,6 +2,7 @@
 import "./stepper/stepper.css";
 import type { FixRange } from "./data";
 import { button, html, rebuild } from "./dom";
+import type { Link } from "./link";
 import { save } from "./model";
 import { onKeys } from "./pointer";
 import { clamp } from "./search";
@@ -19,6 +20,11 @@ export interface StepperState<Cursor> {
   _message: string;
   _activity: string;
 }
+
+/** A stepper needs little of a link, so the book's pages can show one without a widget. */
+export type StepperContext<State> = Omit<ViewContext<State>, "link"> & {
+  link: Pick<Link, "on" | "hover">;
+};
 
 export interface StepperParts<Cursor, State> {
   /** The row above the pictures. */
@@ -70,7 +76,7 @@ export class Stepper<Cursor, State extends StepperState<Cursor>> {
   private readonly beside: Pane;
 
   constructor(
-    private readonly view: ViewContext<State>,
+    private readonly view: StepperContext<State>,
     private readonly parts: StepperParts<Cursor, State>,
   ) {
     const { el, signal } = view;

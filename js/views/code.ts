@@ -1,18 +1,5 @@
 /** The browser's side of widgets/steppers/code_stepper.py. */
-import "./code/code.css";
-import { Stepper, type StepperState } from "../lib/stepper";
 import { defineView } from "../lib/view";
+import { type CodeState, startCodeStepper } from "./code/stepper";
 
-interface State extends StepperState<unknown> {
-  step: number;
-}
-
-export default defineView<State>((view) => {
-  view.el.classList.add("ts-code-stepper");
-  new Stepper<unknown, State>(view, {
-    toolbar: [],
-    traits: ["step"],
-    position: () => ["call", view.model.get("step")],
-    moveTo: (step) => ({ step }),
-  }).start();
-});
+export default defineView<CodeState>((view) => startCodeStepper(view));

@@ -1,6 +1,4 @@
-"""Small tracks for the lessons, and slow but certain answers to check the exercises against."""
-
-from itertools import accumulate, combinations, product
+"""Small inputs for the lessons. The book's pages import this too, where `ts` has no tracks."""
 
 import numpy as np
 
@@ -9,6 +7,10 @@ import trajseg_widgets as ts
 # The lessons follow the thesis, whose likelihood is not the library's default.
 THESIS = {"model": "thesis", "criterion": None}
 
+WALK_AND_RUN = [1, 1, 2, 1, 3, 5, 5, 1, 1, 2, 1]
+GLITCHY_SPEEDS = [1, 1, 2, 9, 1, 2, 1, 5, 6, 5, 6]
+WILD_IN_THE_MIDDLE = [2, 2.5, 2, 1.5, 9, 2, 1.5, 2.5, 2]
+
 
 def track_with(speeds):
     """A straight track with a fix a second, whose steps have these speeds."""
@@ -16,11 +18,50 @@ def track_with(speeds):
     return ts.Trajectory.from_xy(x, 0 * x, np.arange(len(x)))
 
 
-def zigzag(misses, step=5):
-    """A track with a fix a second, where every second fix lies so far beside a straight line."""
+def zigzag_places(misses, step=5):
+    """The x and y of fixes of which every second one lies so far beside a straight line."""
     y = np.zeros(2 * len(misses) + 1)
     y[1::2] = np.multiply(misses, (-1) ** np.arange(len(misses)))
-    return ts.Trajectory.from_xy(step * np.arange(len(y)), y, np.arange(len(y)))
+    return step * np.arange(len(y)), y
+
+
+def zigzag(misses, step=5):
+    """The track through `zigzag_places`, with a fix a second."""
+    x, y = zigzag_places(misses, step)
+    return ts.Trajectory.from_xy(x, y, np.arange(len(x)))
+
+
+def costs_of(misses, variances):
+    """A row for each bridge and a column for each variance, as −2 log L."""
+    return 2 * np.log(np.pi * np.array(variances)) + 2 * np.square(misses)[:, None] / variances
+
+
+def tree_of(values):
+    """Lesson 3's tree, for a number of values that is a power of two. Place 0 is not used."""
+    tree = [None] * len(values) + list(values)
+    for node in range(len(values) - 1, 0, -1):
+        tree[node] = min(tree[2 * node], tree[2 * node + 1])
+    return tree
+
+
+def doubling_table(values):
+    """table[level][i] is the highest of values[i : i + 2**level]."""
+    table, half = [list(values)], 1
+    while 2 * half <= len(values):
+        below = table[-1]
+        table.append([max(below[i], below[i + half]) for i in range(len(below) - half)])
+        half *= 2
+    return table
+
+
+def trellises(stay, densities):
+    """Lesson 10's α and β, with a row for each time. Every path begins in state 0."""
+    moves = np.diag(stay) + np.diag(1 - stay[:-1], 1)
+    alpha, beta = [np.eye(len(stay))[0] * densities[0]], [np.ones(len(stay))]
+    for ahead, behind in zip(densities[1:], densities[:0:-1], strict=True):
+        alpha.append(alpha[-1] @ moves * ahead)
+        beta.append(moves @ (behind * beta[-1]))
+    return np.array(alpha), np.array(beta[::-1])
 
 
 def random_speeds(seed, count=20):
@@ -33,68 +74,28 @@ def random_misses(seed, count=12):
     """Distances for `zigzag`, in runs of calm and wild ones."""
     random = np.random.default_rng(seed)
     scales = np.repeat(random.uniform(1, 9, count), 3)[:count]
-    return (scales * random.uniform(0.5, 1.5, count)).tolist()
+    return (scales * random.uniform(0.5, 1.5, count)).round(2).tolist()
 
 
 def random_costs(seed, bridges=10, variances=4):
-    """A row for each bridge and a column for each variance, as −2 log L."""
-    candidates = np.geomspace(1, 100, variances)
-    squares = np.square(random_misses(seed, bridges))[:, None]
-    return 2 * np.log(np.pi * candidates) + 2 * squares / candidates
+    """The costs of `random_misses`, to one decimal."""
+    return costs_of(random_misses(seed, bridges), np.geomspace(1, 100, variances)).round(1)
+
+
+def falling_deviances(seed, count=10):
+    """Deviances for 1, 2, 3, … segments, which mostly fall by less each time."""
+    gains = np.random.default_rng(seed).exponential(size=count) / np.arange(1, count + 1)
+    return (100 - 10 * gains.cumsum()).tolist()
+
+
+def random_model(seed, length=7, states=3):
+    """Each state's probability of staying, and its density at each time."""
+    random = np.random.default_rng(seed)
+    stay = [*random.uniform(0.2, 0.9, states - 1).round(1).tolist(), 1.0]
+    return stay, random.uniform(0.5, 1.5, (length, states)).round(1).tolist()
 
 
 def random_scores(seed, tracks):
     """Log-likelihoods of each track under each model. Its own model is mostly, not always, best."""
     scores = np.random.default_rng(seed).integers(-40, -5, (tracks, tracks))
     return (scores + 5 * np.eye(tracks, dtype=int)).tolist()
-
-
-def same_blocks(answer, blocks):
-    """Whether an answer has these blocks, in any order. One block may come without a list."""
-    return sorted(map(tuple, np.reshape(list(answer), (-1, 2)).tolist())) == sorted(blocks)
-
-
-def narrowest_by_brute_force(values, outliers):
-    return min(max(kept) - min(kept) for kept in combinations(values, len(values) - outliers))
-
-
-def information_by_brute_force(costs, penalty, least=1):
-    """Try every way to cut the bridges into segments of at least `least`."""
-    bridges = len(costs)
-    totals = [np.inf]
-    for cuts in product([False, True], repeat=bridges - 1):
-        segments = np.split(costs, 1 + np.flatnonzero(cuts))
-        if min(map(len, segments)) >= least:
-            totals.append(sum(part.sum(axis=0).min() + penalty for part in segments))
-    return min(totals)
-
-
-def winners_by_brute_force(deviances):
-    """The numbers of segments that win at a penalty just beside some crossing of two lines."""
-    counts = np.arange(1, len(deviances) + 1)
-    pairs = combinations(zip(counts, deviances, strict=True), 2)
-    crossings = [(first - second) / (more - fewer) for (fewer, first), (more, second) in pairs]
-    penalties = np.outer(crossings, [1 - 1e-9, 1 + 1e-9]).ravel()
-    return sorted({1 + int(np.argmin(deviances + p * counts)) for p in penalties})
-
-
-def distances_pair_by_pair(scores):
-    """What each of two tracks loses under the other's model, in all."""
-    distances = np.zeros(np.shape(scores))
-    for a, b in combinations(range(len(scores)), 2):
-        losses = [scores[track][track] - scores[track][other] for track, other in ((a, b), (b, a))]
-        distances[a, b] = distances[b, a] = abs(sum(losses))
-    return distances
-
-
-def likelihood_by_brute_force(stay, densities):
-    """Add up every path of states that begins in state 0."""
-    total = 0.0
-    for moves in product([0, 1], repeat=len(densities) - 1):
-        path = list(accumulate(moves, initial=0))
-        if path[-1] < len(stay):
-            chances = [
-                1 - stay[j] if moved else stay[j] for j, moved in zip(path, moves, strict=False)
-            ]
-            total += np.prod(chances) * np.prod([densities[t][j] for t, j in enumerate(path)])
-    return total

@@ -14,7 +14,6 @@ from tests.browser.notebook import Notebook, open_page
 from tests.browser.stepper import StepperPage
 from trajseg_widgets.criteria import MinDuration, Range
 
-SCRIPTS = Path(__file__).resolve().parents[2] / "build" / "book-scripts"
 LESSON = ts.datasets.teaching_track().track
 OWN_CODE = """
 def count_rises(values):
@@ -31,9 +30,9 @@ ts.widgets.CodeStepper(count_rises, [1, 3, 2, 5])
 @pytest.fixture
 def saved(browser, tmp_path):
     """Opens a widget's saved state under the HTML manager, as the book does."""
-    if not SCRIPTS.exists():
+    if not assets.DOWNLOADS.exists():
         pytest.skip("needs the widgets' HTML manager, which `make book` fetches")
-    assets.gather(SCRIPTS, tmp_path / "static")
+    assets.gather(assets.DOWNLOADS, tmp_path / "static")
     folder = tmp_path / "static" / "widgets"
     page, errors = open_page(browser, height=768, width=750)
     page.route("**/*", lambda route: route.fulfill(path=folder / Path(route.request.url).name))

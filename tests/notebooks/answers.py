@@ -51,11 +51,14 @@ def highest(table, start, stop):
     return {}
 """
 BEST_CUT = """
+import numpy as np
 def best_cut(misses):
     squares = np.square(misses)
+    sums = squares.cumsum()
     return max({}, key=lambda m: {})
 """
-SCORE = "-m * np.log(squares[:m].mean()) - (len(misses) - m) * np.log(squares[m:].mean())"
+SLOW_SCORE = "-m * np.log(squares[:m].mean()) - (len(misses) - m) * np.log(squares[m:].mean())"
+SCORE = "-m * np.log(sums[m - 1] / m) - (k := len(sums) - m) * np.log((sums[-1] - sums[m - 1]) / k)"
 TABLE = """
 def least_information(costs, penalty):
     row = {}
@@ -77,6 +80,7 @@ MINIMUM = """
 import numpy as np
 def least_information(costs, penalty, least):
     row, opt = np.full(costs.shape[1], np.inf), [0] + [np.inf] * (least - 1)
+    sums = np.cumsum([0 * costs[0], *costs], axis=0)
     for i in range(least, len(costs) + 1):
         row = np.minimum(row + costs[i - 1], penalty + {})
         opt.append(row.min())
@@ -129,7 +133,9 @@ WRONG_ANSWERS = {
         ("list", "range(outliers + 1)"),
     ),
     "4.2": ["whole, part = (0, 5), (0, 3)"],
-    "4.3": ["transitions = {(a, b): 1 for a in gaits for b in gaits}"],
+    "4.3": [
+        "gaits = 'walk', 'jog', 'run'\ntransitions = {(a, b): 1 for a in gaits for b in gaits}"
+    ],
     "5.1": variants(
         HIGHEST,
         "table[level][start]",
@@ -141,16 +147,17 @@ WRONG_ANSWERS = {
         BEST_CUT,
         ("range(1, len(misses))", "abs(squares[:m].mean() - squares[m:].mean())"),
         ("range(1, len(misses))", "-np.log(squares[:m].mean() * squares[m:].mean())"),
-        ("range(1, len(misses) - 3)", SCORE),
+        ("range(2, len(misses))", SCORE),
+        ("range(1, len(misses) - 1)", SCORE),
     ),
-    "7.1": ["row_4 = table.loc[3] + costs.loc[4]"],
+    "7.1": ["row_4 = [69.2, 38.2, 42.3]"],
     "7.2": variants(
         TABLE,
         ("penalty + costs[0]", "np.minimum(row, row.min())"),
         ("costs[0]", "np.minimum(row, row.min() + penalty)"),
         ("penalty + costs[0]", "np.minimum(row, row + penalty)"),
     ),
-    "8.1": ["crossing = deviances[0] - deviances[1]"],
+    "8.1": ["crossing = 84.3 - 79.6"],
     "8.2": variants(HULL, ("(b - a)", "if"), ("1", "while")),
     "9.1": variants(
         MINIMUM, "opt[i - 1] + costs[i - 1]", "opt[i - least] + costs[i - 1]", "costs[:i].sum(0)"
@@ -161,6 +168,7 @@ WRONG_ANSWERS = {
         ("list(alpha)", "max", "sum(alpha)"),
         ("list(alpha)", "sum", "alpha[-1]"),
     ),
+    "10.2": ["new_mean = (0.4 + 4 + 7) / 4"],
     "11.1": ["mean_distance = 24 / 10"],
     "11.2": variants(
         DISTANCES,
@@ -171,6 +179,29 @@ WRONG_ANSWERS = {
         "abs(own[:, None] - s) + abs(own - s.T)",
     ),
     "11.4": ["metric = 'hmm_position'", "metric = 'hmm_speed'"],
+}
+
+# These give the right results, and must be refused for their cost alone.
+SLOW_ANSWERS = {
+    "1.3": [
+        "quick_greedy = greedy",
+        "import numpy as np\n"
+        + GREEDY.format("np.ptp(speeds[breakpoints[-1] : step + 1]) > width", "pass"),
+    ],
+    "2.2": [
+        "from brute_force import first_starts as longest_valid",
+        SWEEP.format(">", "while").replace(
+            "while broken >", "while sum(s > bound for s in speeds[first : len(firsts) + 1]) >"
+        ),
+    ],
+    "3.3": ["least_in = lambda tree, i, j: min(tree[len(tree) // 2 :][i : j + 1])"],
+    "4.1": ["narrowest = narrowest_range"],
+    "5.1": variants(HIGHEST, "max(table[0][start:stop])", "sorted(table[0][start:stop])[-1]"),
+    "6.2": variants(BEST_CUT, ("range(1, len(misses))", SLOW_SCORE)),
+    "7.2": ["from brute_force import least_information"],
+    "8.2": ["from brute_force import winning_counts as ever_best"],
+    "9.1": variants(MINIMUM, "opt[i - least] + costs[i - least : i].sum(0)"),
+    "10.1": ["from brute_force import sum_over_paths as likelihood"],
 }
 
 # The filled-in programs also show that the wrong ones above fail for their one fault alone.
@@ -184,10 +215,11 @@ OTHER_RIGHT_ANSWERS = {
         TREE, "tree[left + 1] if left % 2 == 0 else least, tree[right - 1] if right % 2 else least"
     ),
     "4.1": variants(NARROWEST, ("sorted", "range(outliers + 1)")),
+    "4.2": ["whole, part = (0, 7), (3, 5)"],
     "6.2": variants(BEST_CUT, ("range(1, len(misses))", SCORE)),
     "7.2": variants(TABLE, ("penalty + costs[0]", "np.minimum(row, row.min() + penalty)")),
     "8.2": variants(HULL, ("(b - a)", "while")),
-    "9.1": variants(MINIMUM, "opt[i - least] + costs[i - least : i].sum(0)"),
+    "9.1": variants(MINIMUM, "opt[i - least] + sums[i] - sums[i - least]"),
     "10.1": variants(FORWARD, ("list(alpha)", "sum", "sum(alpha)")),
     "11.2": variants(DISTANCES, "abs(own[:, None] + own - s - s.T)"),
 }

@@ -1,8 +1,6 @@
-"""Finding the notebooks, and the exercises in them."""
+"""Finding the notebooks, and their links."""
 
-import ast
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
@@ -15,35 +13,8 @@ NAMES = sorted(
 )
 
 
-@dataclass(frozen=True)
-class Exercise:
-    """Three cells: the question, the code that ends in a check, and the folded worked answer.
-
-    An exercise that asks for an argument has no code, and is not one of these.
-    """
-
-    number: str
-    cell: int
-    check: str
-    worked_answer: str
-
-
 def read(name):
     return nbformat.read(FOLDER / name, as_version=4)
-
-
-def exercises(notebook):
-    found = []
-    for place, cell in enumerate(notebook.cells):
-        if heading := re.search(
-            r"^### Exercise (\d+\.\d+)\b(?!: argue)", cell.source, re.MULTILINE
-        ):
-            code, answer = notebook.cells[place + 1 : place + 3]
-            check = ast.unparse(ast.parse(code.source).body[-1])
-            worked = re.match(r"<details>.*?```python\n(.*?)```", answer.source, re.DOTALL)
-            assert worked, f"Exercise {heading[1]} has no folded answer."
-            found.append(Exercise(heading[1], place + 1, check, worked[1]))
-    return found
 
 
 def links(name):

@@ -1,4 +1,4 @@
-"""Running a notebook top to bottom, with trial answers and probes slipped in between its cells."""
+"""Running a notebook top to bottom, with probes slipped in between its cells."""
 
 import json
 import os
@@ -11,9 +11,6 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError
 
-from tests.notebooks.answers import OTHER_RIGHT_ANSWERS, WRONG_ANSWERS
-from tests.notebooks.reading import exercises
-
 PROBE = Path(__file__).with_name("probe.py")
 LOAD_PROBE = f"_probe = __import__('runpy').run_path({str(PROBE)!r})"
 SECONDS_A_CELL = 300
@@ -21,11 +18,10 @@ SECONDS_A_CELL = 300
 
 @dataclass
 class Run:
-    """`problems` are by cell number, and `verdicts` by exercise, kind of answer, and answer."""
+    """`problems` are by cell number."""
 
     outputs: list
     problems: dict
-    verdicts: dict
     peak_megabytes: int | None
 
     @property
@@ -48,18 +44,10 @@ def run(notebook, folder, data):
         return trial.cells[-1]
 
     add(LOAD_PROBE)
-    asked = {exercise.cell: exercise for exercise in exercises(notebook)}
-    problems, verdicts = {}, {}
+    problems = {}
     for number, cell in enumerate(notebook.cells):
         if cell.cell_type != "code":
             continue
-        if exercise := asked.get(number):
-            verdicts[exercise.number, "blank", ""] = add(cell.source)
-            right = [*OTHER_RIGHT_ANSWERS.get(exercise.number, []), exercise.worked_answer]
-            for kind, answers in {"wrong": WRONG_ANSWERS[exercise.number], "right": right}.items():
-                for answer in answers:
-                    verdicts[exercise.number, kind, answer] = add(f"{answer}\n{exercise.check}")
-        # After the trial answers too, so that later cells can't lean on them.
         add(cell.source)
         add("_probe['move_new_sliders']()")
         problems[number] = add("_probe['print_new_problems']()")
@@ -81,7 +69,6 @@ def run(notebook, folder, data):
     return Run(
         outputs,
         {number: shown for number, cell in problems.items() if (shown := printed(cell))},
-        {key: cell.outputs[-1]["data"]["text/plain"] for key, cell in verdicts.items()},
         printed(peak),
     )
 

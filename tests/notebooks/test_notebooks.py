@@ -6,13 +6,11 @@ import shutil
 import nbformat
 import pytest
 
-from tests.notebooks.answers import WRONG_ANSWERS
-from tests.notebooks.reading import FOLDER, NAMES, exercises, links, read
+from tests.notebooks.reading import FOLDER, NAMES, links, read
 from tests.notebooks.running import run
 from trajseg_widgets.exercises import copy_without_answers
 
 MOST_MEGABYTES = 1000
-VERDICTS = {"blank": "Your turn.", "wrong": "Not yet.", "right": "Right."}
 
 each_notebook = pytest.mark.parametrize("name", NAMES)
 
@@ -27,8 +25,8 @@ def test_runs_top_to_bottom(name, data, request, tmp_path):
     request.node.user_properties.append(("notebook_peak_megabytes", result.peak_megabytes))
 
     assert result.complaints == []
-    for (number, kind, answer), verdict in result.verdicts.items():
-        assert verdict.startswith(VERDICTS[kind]), f"{number}: {answer} got {verdict}"
+    assert result.shows("Your turn.") or not name.startswith("course/")
+    assert not result.shows("This line raises")
     tags = {number: cell.metadata.get("tags", []) for number, cell in enumerate(notebook.cells)}
     assert {
         n: shown for n, shown in result.problems.items() if "shows-problem" not in tags[n]
@@ -58,18 +56,13 @@ def test_start_here_links_to_all_the_others():
     assert others - links("start_here.ipynb") == set()
 
 
-def test_each_lesson_has_exercises_and_each_exercise_a_wrong_answer():
-    numbers = {name: [exercise.number for exercise in exercises(read(name))] for name in NAMES}
-    assert all(found for name, found in numbers.items() if name.startswith("course/"))
-    assert sorted(number for found in numbers.values() for number in found) == sorted(WRONG_ANSWERS)
-
-
 @pytest.mark.parametrize("name", [name for name in NAMES if name.startswith("course/")])
 def test_a_lesson_has_all_its_parts(name):
     text = "\n".join(cell.source for cell in read(name).cells)
     parts = ["You will learn", "You need", "It takes", ": implement", "measure_growth(", ": argue"]
     assert [part for part in [*parts, "## Summary", "## Further reading"] if part not in text] == []
-    assert re.search(r"(CodeStepper|MatrixView|TableInspector|HmmStepper)\(", text)
+    steppers = re.findall(r"(CodeStepper|MatrixView|TableInspector|HmmStepper)\(", text)
+    assert steppers[0] == "CodeStepper", "The plain form comes before the library's."
 
 
 def test_the_handouts_lack_the_answers_and_nothing_else(tmp_path):

@@ -21,10 +21,10 @@ def check_reads(
 ) -> Verdict:
     """Judge a function's cost by counting its reads, which is the same on every computer.
 
-    A read is one comparison or one piece of arithmetic on a number from the lists and arrays
-    among the arguments, or on a number that was computed from those. Reads inside `min`, `sorted`
-    and numpy count too. A function escapes the count if it converts the numbers, as with `float`
-    or `dtype=float`. This doesn't check the result, so call `check_function` first.
+    A read is one use of a number from the lists and arrays among the arguments: a look-up in its
+    list, a comparison, or a piece of arithmetic. Numbers that are computed from those count too,
+    and so do the uses inside `min`, `sorted` and numpy. A function escapes the count if it
+    converts the numbers, as with `dtype=float`. The result isn't checked: see `check_function`.
 
     Args:
         function: The student's function.
@@ -114,6 +114,8 @@ class _Numbers(list[Any]):
 
     def __getitem__(self, place: Any) -> Any:
         found = super().__getitem__(place)
+        if isinstance(found, _Number):
+            found.meter.read()
         return _Numbers(found) if isinstance(place, slice) else found
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> np.ndarray:

@@ -50,5 +50,5 @@ def wrong(*sentences: str, case: tuple[Any, ...] | None = None) -> Verdict:
     return Verdict("wrong", " ".join(sentences).strip(), case)
 
 
-def described(error: Exception) -> str:
+def described(error: BaseException) -> str:
     return f"{type(error).__name__}: {str(error).rstrip('.')}."
