@@ -75,7 +75,7 @@ def test_an_exercise_is_solved_wrongly_and_rightly_and_follows_a_drag(page):
     expect(exercise.root).to_contain_text("on the case that it fails")
     exercise.run(f"quick_greedy = greedy\n{check}")
     expect(exercise.output).to_contain_text("too much work")
-    exercise.run(RIGHT + check)
+    exercise.run(f"{RIGHT.strip()}\n\n{check}")
     expect(exercise.output).to_have_text("Right.")
     expect(exercise.caption).to_contain_text("Breakpoints: [0, 5, 7, 11]")
 
@@ -87,7 +87,8 @@ def test_an_exercise_is_solved_wrongly_and_rightly_and_follows_a_drag(page):
     expect(exercise.root.locator("polyline.ts-sketch-segment")).to_have_count(4)
     stepper.press("Next pass", times=11)
     stepper.says("returns [0, 5, 7, 10, 11]")
-    exercise.root.screenshot(path=SCREENSHOTS / "book-exercise.png")
+    # The picture in docs/teaching.md is a copy of this one.
+    exercise.root.screenshot(path=SCREENSHOTS / "exercise.png", style=".back-to-top {opacity: 0}")
 
     timing = Exercise(page, "timing of 1.3")
     timing.press("Run")

@@ -70,7 +70,7 @@ class CodeRun(Run):
     def call(self, skipped: int) -> Call:
         return Call(self.arguments)
 
-    def record(self, number: int) -> dict[int, list[Step]]:
+    def record(self, number: int, alone: bool = False) -> dict[int, list[Step]]:
         return dict(zip(self.passes, self.steps, strict=True))
 
     def panes(self, moment: Moment) -> Panes:

@@ -110,11 +110,12 @@ class Run(ABC):
     def nearest_pass(self, number: int) -> int:
         return min(max(number, self.passes[0]), self.passes[-1])
 
-    def record(self, number: int) -> dict[int, list[Step]]:
-        """The steps of each pass, for a short run, and otherwise of the passes around `number`."""
+    def record(self, number: int, alone: bool = False) -> dict[int, list[Step]]:
+        """The steps of all passes of a short run, or of those around `number`, or of it `alone`."""
         place = self.passes.index(self.nearest_pass(number))
         around = slice(max(place - PASSES_BEFORE, 0), place + PASSES_AFTER + 1)
         wanted = self.passes if self.is_short else self.passes[around]
+        wanted = self.passes[place : place + 1] if alone else wanted
         recorded: dict[int, list[Step]] = {}
         # A narrator keeps notes as it goes, and two threads may record at once.
         narrations, narrator, inner_steps = self.narrations, copy(self), 0

@@ -140,7 +140,10 @@ class Stepper(CustomView):
             if track is self.link.track or self.link.is_drawing:
                 self._show(scene)
 
-        self._worker.submit(lambda: _recorded(plan(), known), show, lambda e: self._clear(str(e)))
+        is_edit = self.link.is_drawing and before is not track
+        self._worker.submit(
+            lambda: _recorded(plan(), known, is_edit), show, lambda e: self._clear(str(e))
+        )
 
     def _show(self, scene: Scene) -> None:
         self._scene = scene
@@ -183,15 +186,18 @@ def is_small(runs: Mapping[str, Run]) -> bool:
     return is_few and all(run.is_short for run in runs.values())
 
 
-def _recorded(scene: Scene, known: Scene | None) -> Scene:
-    """The scene with its recordings, of which those in `known` are used again."""
+def _recorded(scene: Scene, known: Scene | None, is_edit: bool) -> Scene:
+    """The scene with its recordings, of which those in `known` are used again.
+
+    An edit of a drawing gets only the pass on show, so that the view keeps up with a drag.
+    """
     for name, run in scene.runs.items():
-        if name == scene.current or is_small(scene.runs):
+        if name == scene.current or (is_small(scene.runs) and not is_edit):
             old = known.recordings.get(name) if known else None
             # The pass after the current one is sent ahead, so that stepping on needn't wait.
             needed = {run.nearest_pass(scene.number), run.nearest_pass(scene.number + 1)}
             if old is None or old.run is not run or not needed <= old.passes.keys():
-                passes = run.record(scene.number)
+                passes = run.record(scene.number, alone=is_edit)
                 old = Recording(run, passes, payload_of(run, passes))
             scene.recordings[name] = old
     return scene
