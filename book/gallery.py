@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import nbformat
+from myst_parser.mdit_to_docutils.base import default_slugify
 
 from .widgets import is_still
 
@@ -19,12 +20,13 @@ the verdicts, and [Data sets](docs/datasets.md) credits the real tracks.
 
 
 class Entry(NamedTuple):
-    """A verdict as its notebook shows it, and the pictures and tables of its section."""
+    """A verdict or a caption, and the pictures and tables of its section of a notebook."""
 
     name: str
     verdict: str
     exhibits: list[nbformat.NotebookNode]
     notebook: Path
+    section: str
 
     @property
     def place(self) -> tuple[bool, bool, list[int]]:
@@ -44,21 +46,26 @@ def write(source: Path) -> None:
             lines.append("## Porikli (2004)\n" if paper else "## Alewijnse (2013)\n")
         link = entry.notebook.relative_to(source).as_posix()
         lines += [f"### {entry.name.removeprefix('Porikli ')}\n", _exhibit(entry, source)]
-        lines += [f"{entry.verdict}\n", f"[How it was checked]({link})\n"]
+        lines += [
+            f"{entry.verdict}\n",
+            f"[In its notebook]({link}#{default_slugify(entry.section)})\n",
+        ]
     (source / "gallery.md").write_text("\n".join(lines), "utf-8")
 
 
 def _entries(path: Path) -> Iterator[Entry]:
     exhibits: list[nbformat.NotebookNode] = []
+    section = ""
     for cell in nbformat.read(path, as_version=4).cells:
-        if cell.cell_type == "markdown" and re.search("^## ", cell.source, re.MULTILINE):
-            exhibits = []
+        headings = re.findall("^## (.*)", cell.source, re.MULTILINE)
+        if cell.cell_type == "markdown" and headings:
+            exhibits, section = [], headings[-1]
         for output in cell.get("outputs", []):
             name = output.get("metadata", {}).get("text/html", {}).get("verdict")
             if name is None:
                 exhibits.append(output)
             elif NUMBERED.match(name):
-                yield Entry(name, output.data["text/html"], exhibits, path)
+                yield Entry(name, output.data["text/html"], exhibits, path, section)
 
 
 def _exhibit(entry: Entry, source: Path) -> str:

@@ -2,16 +2,23 @@
 
 import inspect
 from io import BytesIO
+from itertools import pairwise
 
 import ipywidgets
 import matplotlib
 import numpy as np
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import LineCollection
+from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.patches import Circle
+from matplotlib.ticker import MaxNLocator
 
+from trajseg_widgets.display.marks import land_rings
 from trajseg_widgets.display.palette import BLUE, CATEGORIES, GREEN, GREY, ORANGE, VERMILION
 from trajseg_widgets.plots import plot_matrix
 from trajseg_widgets.plots.figure import INK, STYLE, Page
 from trajseg_widgets.plots.figure import log_axis as log_axis
+from trajseg_widgets.trajectory import LocalFrame
 
 matplotlib.rcParams.update(STYLE, **{"axes.prop_cycle": matplotlib.cycler(color=CATEGORIES)})
 
@@ -72,6 +79,69 @@ def draw_pair(ax, a, b, every=1):
         ax.plot(*points.T, ".-", color=colour, lw=0.8, ms=size, markevery=every)
         ax.plot(*points[0], "s", color=colour, ms=size + 3)
     bare(ax)
+
+
+def draw_directions(ax, a, b):
+    """An arrow beside each planar track, on its left, that shows which way it runs."""
+    reach = max(np.ptp(np.append(a.x, b.x)), np.ptp(np.append(a.y, b.y))) / 9
+    for track, colour, share in ((a, BLUE, 0.2), (b, ORANGE, 0.8)):
+        places = track.x + 1j * track.y
+        fix = int(share * len(places))
+        forward = np.exp(1j * np.angle(places[fix + 4] - places[fix - 4]))
+        tail, head = places[fix] + reach * forward * (0.8j + np.array([-1, 1]))
+        arrow(ax, (tail.real, tail.imag), (head.real, head.imag), colour)
+        ax.update_datalim([(tail.real, tail.imag), (head.real, head.imag)])
+    ax.autoscale_view()
+
+
+def draw_migration(ax, result):
+    """A segmented track in the thesis's colours. A flight pales as its outliers grow in number."""
+    track, is_flight = result.track, np.asarray(result.states) == "flight"
+    reds = LinearSegmentedColormap.from_list("outliers", ["#c4000f", "#ffb3d1"])
+    most = max(result.outliers.max(), 1)
+    for number, (start, stop) in enumerate(pairwise(result.breakpoints)):
+        path = track.x[start : stop + 1], track.y[start : stop + 1]
+        if is_flight[number]:
+            ax.plot(*path, color=reds(result.outliers[number] / most), lw=2.2)
+        elif result.states[number] == "stopover":
+            ax.plot(*path, "o-", color="#f2c500", ms=9, zorder=1.9)
+            ax.plot(path[0][-1], path[1][-1], "o", color=BLUE, ms=3.5, zorder=3)
+        else:
+            ax.plot(*path, ":", color=GREY)
+    ax.add_collection(LineCollection([land_rings()], colors=GREY, lw=0.4, zorder=1), autolim=False)
+    ax.set_aspect(1 / np.cos(np.radians(track.y.mean())), adjustable="datalim")
+    ax.set(title=track.name, xlabel="longitude (°)", ylabel="latitude (°)")
+    scale = ScalarMappable(Normalize(0, most), reds)
+    ticks = MaxNLocator(integer=True)
+    ax.figure.colorbar(scale, ax=ax, shrink=0.6, ticks=ticks, label="outliers in a flight")
+
+
+def draw_segments(ax, strip, result):
+    """Each segment in a colour and with its number, on a map and in a strip of the variances.
+
+    A rest covers almost no ground, so its number is what shows it on the map.
+    """
+    x, y = LocalFrame.around([result.track]).project(result.track)
+    reach, placed = max(np.ptp(x), np.ptp(y)), []
+    for number, (start, stop) in enumerate(pairwise(result.breakpoints)):
+        colour, middle = CATEGORIES[number % len(CATEGORIES)], (start + stop) // 2
+        ax.plot(x[start : stop + 1], y[start : stop + 1], ".-", color=colour, lw=1.6, ms=4)
+        # Try places on a spiral around the segment until one is clear of the other numbers.
+        turns = np.arange(6, 200, 0.5)
+        spiral = complex(x[middle], y[middle]) + reach / 110 * turns * np.exp(1j * turns)
+        spot = next(z for z in spiral if all(abs(z - other) > reach / 12 for other in placed))
+        placed.append(spot)
+        ax.plot([x[middle], spot.real], [y[middle], spot.imag], color=colour, lw=0.5)
+        badge = {"boxstyle": "circle,pad=0.15", "fc": "white", "ec": colour}
+        ax.text(spot.real, spot.imag, number + 1, size=7, ha="center", va="center", bbox=badge)
+        variance = result.variances[number]
+        strip.plot([start, stop], [variance] * 2, color=colour, lw=4, solid_capstyle="butt")
+        above = {"xytext": (0, 4), "textcoords": "offset points", "ha": "center", "size": 7}
+        strip.annotate(number + 1, ((start + stop) / 2, variance), **above)
+    bare(ax)
+    log_axis(strip, "y")
+    strip.margins(y=0.2)
+    strip.set(xlabel="fix", ylabel="variance (m²/s)")
 
 
 def draw_labels(ax, given, results):

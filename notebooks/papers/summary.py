@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from IPython.utils.capture import capture_output
 from tqdm.auto import tqdm
-from verdicts import NOT_CHECKED, RECORDED, Outcome, Verdict
+from verdicts import NOT_CHECKED, RECORDED, Diagram, Outcome, Verdict
 
 FOLDER = Path(__file__).resolve().parent
 PAGE = FOLDER.parents[1] / "docs" / "papers.md"
@@ -21,7 +21,7 @@ GROUPS = {
 
 
 class Row(NamedTuple):
-    verdict: Verdict
+    verdict: Verdict | Diagram
     notebook: str
 
 
@@ -46,7 +46,9 @@ def check_all():
 
 
 def as_markdown(rows):
-    """A tally, and a table for each group."""
+    """A tally, a table of verdicts for each group, and a table of the diagrams."""
+    diagrams = sorted((row for row in rows if isinstance(row.verdict, Diagram)), key=_number)
+    rows = [row for row in rows if row not in diagrams]
     tally = Counter(row.verdict.outcome for row in rows)
     counts = "; ".join(f"{outcome}: {tally[outcome]}" for outcome in Outcome if tally[outcome])
     lines = [f"**{len(rows)} checks.** {counts.capitalize()}."]
@@ -62,6 +64,8 @@ def as_markdown(rows):
             "|:--|:--|:--|:--|",
         ]
         lines += map(_line, members)
+    lines += ["", "## Diagrams", "", "| Figure | Shows |", "|:--|:--|"]
+    lines += [f"| {_link(row)} | {row.verdict.caption} |" for row in diagrams]
     return "\n".join(lines)
 
 
@@ -71,19 +75,22 @@ def _group(row):
 
 def _number(row):
     entry = row.verdict.entry
-    return "Table" in entry, [int(number) for number in re.findall(r"\d+", entry)]
+    return "Porikli" in entry, "Table" in entry, [int(n) for n in re.findall(r"\d+", entry)]
+
+
+def _link(row):
+    return f"[{row.verdict.entry}](../notebooks/papers/{row.notebook})"
 
 
 def _line(row):
     verdict = row.verdict
-    entry = f"[{verdict.entry}](../notebooks/papers/{row.notebook})"
     found = f"{'Timed. ' * verdict.timed}{verdict.found} *{verdict.control}*"
-    return f"| {entry} | {verdict.claim} | **{verdict.outcome}** | {found} |"
+    return f"| {_link(row)} | {verdict.claim} | **{verdict.outcome}** | {found} |"
 
 
 if __name__ == "__main__":
     rows = check_all()
-    if any(row.verdict.outcome == NOT_CHECKED for row in rows):
+    if any(getattr(row.verdict, "outcome", None) == NOT_CHECKED for row in rows):
         raise SystemExit("The page needs the real data: see docs/datasets.md.")
     introduction = PAGE.read_text(encoding="utf-8").partition(TABLE_MARK)[0]
     table = as_markdown(rows)

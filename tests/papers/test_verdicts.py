@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -22,7 +23,7 @@ NUMBERED = {
 }
 NEED_REAL_DATA = {
     *(f"Figure {number}" for number in ("1.1", "1.2", "3.5", "3.9", "3.10")),
-    *(f"Figure 2.{number}" for number in (12, 13, 15, 16)),
+    *(f"Figure 2.{number}" for number in range(12, 17)),
     *("Table 3.1", "Table 3.2", "Porikli Figure 6", "Porikli Figure 7"),
     *("§3.2", "§3.3.2, w", "Chapter 4, hierarchy"),
 }
@@ -41,7 +42,7 @@ def verdicts_with(data):
 
 
 def untimed(verdicts):
-    return {verdict["entry"]: verdict["outcome"] for verdict in verdicts if not verdict["timed"]}
+    return {v["entry"]: v["outcome"] for v in verdicts if "outcome" in v and not v["timed"]}
 
 
 @pytest.fixture
@@ -51,8 +52,31 @@ def documented():
     return {entry: outcome for entry, outcome, found in rows if not found.startswith("Timed")}
 
 
-def test_every_figure_and_table_has_a_verdict(documented):
-    assert documented.keys() >= NUMBERED
+def test_every_figure_and_table_has_a_verdict_or_is_a_diagram(documented):
+    page = (ROOT / "docs" / "papers.md").read_text(encoding="utf-8")
+    diagrams = set(re.findall(r"^\| \[(.+?)\]", page.partition("## Diagrams")[2], re.MULTILINE))
+    assert documented.keys() | diagrams >= NUMBERED
+    assert not documented.keys() & diagrams
+
+
+@pytest.mark.parametrize(
+    ("holds", "on_control", "on_true_case", "outcome"),
+    [
+        (True, False, None, "reproduced"),
+        (True, True, None, "inconclusive"),
+        (False, False, True, "not reproduced"),
+        (False, False, False, "inconclusive"),
+        (False, False, None, "inconclusive"),
+    ],
+)
+def test_a_verdict_needs_a_check_that_can_go_either_way(holds, on_control, on_true_case, outcome):
+    module = runpy.run_path(str(ROOT / "notebooks" / "papers" / "verdicts.py"))
+    finding, control, true_case = (
+        module["Finding"](h, "") for h in (holds, on_control, on_true_case)
+    )
+    true_case = None if on_true_case is None else ("truth", true_case)
+    verdict = module["judge"]("", "", finding, ("noise", control), true_case=true_case)
+    assert verdict.outcome == outcome
 
 
 @pytest.fixture(scope="module")
@@ -68,10 +92,12 @@ def test_one_entry_has_one_verdict(verdicts):
     assert len({verdict["entry"] for verdict in verdicts}) == len(verdicts)
 
 
-def test_no_check_passes_where_its_claim_is_false(verdicts):
-    assert [v["entry"] for v in verdicts if v["control_passed"] and not v["timed"]] == []
+def test_each_check_fails_where_its_claim_is_false_and_passes_where_it_is_true(verdicts):
+    sound = {verdict["entry"] for verdict in verdicts if verdict.get("is_sound")}
+    assert untimed(verdicts).keys() - sound == set()
 
 
+@pytest.mark.slow
 def test_without_real_data_its_claims_are_not_checked(documented, tmp_path):
     unchecked = dict.fromkeys(NEED_REAL_DATA, "not checked")
     assert untimed(verdicts_with(tmp_path)) == documented | unchecked

@@ -1,11 +1,11 @@
 """One of our models as hmmlearn's, which shares no code with it."""
 
 import numpy as np
-from hmmlearn.hmm import GMMHMM
+import pytest
 
 
 def hmmlearn_twin(model, diagonal, iterations=1, **options):
-    twin = GMMHMM(
+    twin = pytest.importorskip("hmmlearn.hmm").GMMHMM(
         model.states,
         model.mixtures,
         covariance_type="diag" if diagonal else "full",

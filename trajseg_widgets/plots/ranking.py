@@ -27,10 +27,27 @@ def plot_ranking(
     count: int = 10,
     ax: Axes | None = None,
 ) -> Figure:
-    """Draw `rank_similar(query, tracks, metric)`: a map, and the `count` nearest with the farthest.
+    """Map a query among all the tracks, with the most and the least similar picked out.
 
-    Given `ax`, or with `count=0`, only the map is drawn. A `TrackCollection` as `tracks` saves
-    refitting when there are several figures.
+    Beside the map are the distances of the nearest tracks and of the farthest. The keywords from
+    `states` on change those options of the metric, and one that it doesn't have is refused.
+
+    Args:
+        query: A track, the name of one of the tracks, or a segment's number if they are a
+            `Segmentation`.
+        tracks: A mapping from names to tracks, a list of tracks, or a `Segmentation`, whose
+            segments are then compared. A `TrackCollection` saves refitting when there are several
+            figures.
+        metric: A name from `similarity.METRICS`, or a `Metric`. The default is "hmm_position".
+        count: How many of the nearest tracks to list. The default is 10, and 0 draws only the map.
+        ax: Matplotlib axes in which to draw only the map. By default there is a new figure.
+
+    Returns:
+        The matplotlib figure.
+
+    Example:
+        >>> tracks = ts.datasets.simulate_lobby()
+        >>> ts.plots.plot_ranking("simulated walker 05", tracks).savefig("ranking.png")
     """
     metric, count = as_metric(metric), check_count("count", count)
     collection = tracks if isinstance(tracks, TrackCollection) else TrackCollection(tracks)

@@ -17,7 +17,18 @@ _MAX_CUTS = 400
 
 @dataclass(frozen=True)
 class Alignment:
-    """Fix n of a is matched with fix n + `fixes` of b, moved by (`east`, `north`)."""
+    """The shift in space and time that brings track b closest to track a, as `align` finds it.
+
+    Args:
+        distance: The mean distance that is left, in the tracks' unit of length.
+        east, north: How far b is moved, in that unit.
+        fixes: Fix n of a is matched with fix n + `fixes` of b.
+
+    Example:
+        >>> a, b = ts.datasets.pattern_pairs()["translation"]
+        >>> ts.similarity.align(a, b, max_shift=0).fixes
+        0
+    """
 
     distance: float
     east: float
@@ -26,10 +37,24 @@ class Alignment:
 
 
 def align(a: Trajectory, b: Trajectory, norm: float = 2.0, max_shift: float = 0.25) -> Alignment:
-    """Minimise the mean distance over all translations and shifts by whole fixes (m7). O(n²).
+    """Find the shift in space and time that minimises the mean distance: m7 (Eq. 8 and 9).
 
-    The mean is over the fixes that still overlap. Any two tracks match where they overlap in one
-    fix, so the shift is at most the share `max_shift` of the duration.
+    The mean is over the fixes that still overlap. The time is quadratic in the number of fixes, and
+    the limit is about 30,000 with the default shift.
+
+    Args:
+        a, b: Two tracks with equal numbers of fixes.
+        norm: The L of the L-norm, from 1 to infinity. The default is 2.
+        max_shift: The share of the duration by which time may be shifted. The default is 0.25. Some
+            limit is needed, since any two tracks match where they overlap in one fix.
+
+    Returns:
+        The best `Alignment`.
+
+    Example:
+        >>> a, b = ts.datasets.pattern_pairs()["translation"]
+        >>> ts.similarity.align(a, b).distance < ts.distance(a, b, "mean") / 10
+        True
     """
     options = Metric("aligned", norm=norm, max_shift=max_shift)
     check_equal_durations([a, b])

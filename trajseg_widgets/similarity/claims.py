@@ -124,11 +124,21 @@ CLAIMS = (
 
 
 def check_claims(table: TableOne) -> pd.DataFrame:
-    """A row for each claim of §5, with the verdict in `holds`.
+    """Test each claim of Porikli (2004, §5) against a recomputed Table 1.
 
-    `test` is how the claim is read, `median` the measured quantity over the seeds, and `seeds` the
-    share of them that pass. A claim holds if nine in ten do. "Over noise" is a distance divided by
-    the mean distance between two noisy copies of one track.
+    "Over noise" is a distance divided by the mean distance between two noisy copies of one track.
+
+    Args:
+        table: The result of `recompute_table_one`.
+
+    Returns:
+        A row for each claim. `test` is how the claim is read, `median` the measured quantity over
+        the seeds, and `seeds` the share of them that pass. It `holds` if nine in ten do.
+
+    Example:
+        >>> table = ts.similarity.recompute_table_one(ts.datasets.pattern_pairs, seeds=2)
+        >>> bool(ts.similarity.check_claims(table).at["m6 is blind to opposite", "holds"])
+        True
     """
     distances, shares = pd.concat([table.distances, table.probes]), table.normalised
     noise = table.noise.groupby("pattern").mean()

@@ -17,9 +17,19 @@ _SMALLEST_SHARE = 0.05
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Clustering:
-    """`labels` numbers each track's cluster from 0, and `medoids[k]` is the middle of cluster k.
+    """Groups of similar tracks, as `cluster_tracks` finds them.
 
-    `linkage` is scipy's, ready for `dendrogram`, and `order` lists the names as its leaves run.
+    Args:
+        labels: Each track's cluster, numbered from 0.
+        medoids: For each cluster, the name of the track that is nearest to the rest of it.
+        order: The names in the order of the dendrogram's leaves.
+        linkage: The tree in scipy's form, ready for `scipy.cluster.hierarchy.dendrogram`.
+
+    Example:
+        >>> matrix = ts.distance_matrix(ts.datasets.simulate_lobby())
+        >>> clusters = ts.similarity.cluster_tracks(matrix, n_clusters=4)
+        >>> int(clusters.labels[clusters.medoids[2]])
+        2
     """
 
     labels: pd.Series
@@ -41,11 +51,23 @@ class Clustering:
 def cluster_tracks(
     distances: pd.DataFrame, n_clusters: int | None = None, linkage: str = "complete"
 ) -> Clustering:
-    """Cluster a `distance_matrix` hierarchically. O(tracks²).
+    """Group tracks by hierarchical clustering of their distances.
 
-    Cross-fitness distances span many orders of magnitude, so the defaults heed only their order:
-    complete linkage, and the `n_clusters` with the best mean silhouette on the distances' ranks.
-    A medoid has the least sum of distances to the rest of its cluster.
+    HMM distances span many orders of magnitude, so the defaults heed only their order.
+
+    Args:
+        distances: A square table, as `distance_matrix` returns.
+        n_clusters: The number of clusters. By default it is the one, up to 24, with the best mean
+            silhouette on the distances' ranks.
+        linkage: "complete" (the default), "average", "single" or "weighted", as in scipy.
+
+    Returns:
+        A `Clustering`.
+
+    Example:
+        >>> matrix = ts.distance_matrix(ts.datasets.simulate_lobby())
+        >>> ts.similarity.cluster_tracks(matrix, n_clusters=4)
+        <Clustering of ... tracks in 4 clusters>
     """
     from scipy.cluster import hierarchy
     from scipy.spatial.distance import squareform
@@ -111,10 +133,24 @@ def _silhouette(matrix: Floats, labels: Ints) -> float:
 
 
 def retrieval_scores(distances: pd.DataFrame, labels: Mapping[str, Any] | pd.Series) -> pd.Series:
-    """How well a `distance_matrix` ranks tracks with the query's label first. O(n² log n).
+    """Score how well a distance matrix finds groups that you already know.
 
-    Each track that shares its label is a query against the rest. The scores are the share of
-    queries whose `nearest_neighbour` has their label, and the `mean_average_precision`.
+    Each track that shares its label with another is a query against the rest.
+
+    Args:
+        distances: A square table, as `distance_matrix` returns.
+        labels: The group of each track, by name.
+
+    Returns:
+        Two scores from 0 to 1. `nearest_neighbour` is the share of queries whose nearest track has
+        their label, and `mean_average_precision` judges the whole ranking.
+
+    Example:
+        >>> tracks = ts.datasets.simulate_lobby()
+        >>> routes = {name: track.attributes["route"].iloc[0] for name, track in tracks.items()}
+        >>> scores = ts.similarity.retrieval_scores(ts.distance_matrix(tracks), routes)
+        >>> bool(scores["nearest_neighbour"] > 0.9)
+        True
     """
     matrix = _square(distances).copy()
     codes = pd.factorize(pd.Series(labels).reindex(distances.index))[0]

@@ -33,9 +33,21 @@ _REMEMBERED_RESULTS = 12
 class TrackCollection:
     """Tracks to compare, each fitted once however many questions are asked.
 
-    Another query, an earlier metric or other weights in the mix cost no refitting. Work runs on
-    `executor`, by default on all cores, and `progress` is as in `distance_matrix`. A `max_gap`
-    replaces the tracks' own.
+    Another query, an earlier metric or other weights in the mix cost no refitting.
+
+    Args:
+        tracks: A mapping from names to tracks, a list of tracks, or a `Segmentation`, whose
+            segments are then compared.
+        executor: Any `concurrent.futures` executor, such as Dask's `client.get_executor()`. By
+            default there is a thread for each core.
+        max_gap: A step longer than this, such as "6h", has no speed or heading. By default each
+            track keeps its own limit.
+
+    Example:
+        >>> collection = ts.similarity.TrackCollection(ts.datasets.simulate_lobby())
+        >>> nearest = collection.rank("simulated walker 03").index[0]
+        >>> collection.distance("simulated walker 03", nearest) > 0
+        True
     """
 
     def __init__(
@@ -50,16 +62,31 @@ class TrackCollection:
         self._results: dict[Hashable, Any] = {}
 
     def standalone(self, metric: str | Metric = "hmm_position") -> Metric:
-        """The metric with these tracks' shared blur written out, as its `location_error`.
+        """Fix the blur that these tracks share, so that distances can be compared across sets.
 
-        With it, any pair has the distance that it has here, whatever it is compared along with.
+        Args:
+            metric: A name or a `Metric`. The default is "hmm_position".
+
+        Returns:
+            The metric with that blur as its `location_error`. By it, any pair has the distance that
+            it has here, whatever it is compared along with.
         """
         return with_shared_blur(as_metric(metric), lambda: self._typical_spread)
 
     def distance_matrix(
         self, metric: MetricLike = "hmm_position", progress: Progress = True
     ) -> pd.DataFrame:
-        """The distances of all pairs, labelled by name."""
+        """The distances between all pairs.
+
+        Args:
+            metric: A name from `similarity.METRICS`, a `Metric`, or a symmetric function of two
+                tracks. The default is "hmm_position".
+            progress: True, the default, shows a bar during long work, and False shows none. A
+                function is called with the jobs done and the jobs in all.
+
+        Returns:
+            A symmetric table, labelled by name.
+        """
         if len(self.tracks) > MAX_MATRIX_TRACKS:
             raise ValueError(
                 f"A distance matrix takes at most {MAX_MATRIX_TRACKS:,} tracks, not "
@@ -76,7 +103,19 @@ class TrackCollection:
         metric: MetricLike = "hmm_position",
         progress: Progress = True,
     ) -> pd.DataFrame:
-        """The other tracks from the most to the least like `query`, as `find` takes it."""
+        """Rank the other tracks from the most to the least like a query.
+
+        Args:
+            query: A track, the name of one of the tracks, or a segment's number if they are a
+                `Segmentation`.
+            metric: A name from `similarity.METRICS`, a `Metric`, or a symmetric function of two
+                tracks. The default is "hmm_position".
+            progress: True, the default, shows a bar during long work, and False shows none. A
+                function is called with the jobs done and the jobs in all.
+
+        Returns:
+            A table with each track's `distance` and its `rank`, from 1.
+        """
         given = self.find(query)
         track = given.with_max_gap(self.max_gap)
         parts = self._parts(metric, [track, *self._listed])
@@ -91,13 +130,31 @@ class TrackCollection:
         return table.assign(rank=np.arange(1, len(table) + 1))
 
     def distance(self, a: str, b: str, metric: MetricLike = "hmm_position") -> float:
-        """The distance between two of the tracks."""
+        """The distance between two of the tracks.
+
+        Args:
+            a, b: Their names.
+            metric: A name from `similarity.METRICS`, a `Metric`, or a symmetric function of two
+                tracks. The default is "hmm_position".
+
+        Returns:
+            The distance that they have in the matrix.
+        """
         tracks = [self.find(a), self.find(b)]
         parts = self._parts(metric, tracks)
         return float(mix([self._between(tracks, part) for part in parts], parts.values()))
 
     def explain(self, a: str, b: str, metric: str | Metric = "hmm_position") -> Explanation:
-        """The cross-fitness of two of the tracks, term by term and fix by fix."""
+        """Show why two of the tracks are as far apart as they are.
+
+        Args:
+            a, b: Their names.
+            metric: An HMM metric other than the mix, as a name or a `Metric`. The default is
+                "hmm_position".
+
+        Returns:
+            An `Explanation` of the distance that they have in the matrix.
+        """
         metric = as_metric(metric)
         check_choice("The metric to explain", metric.name, ONE_FEATURE_HMM_METRICS)
         tracks = [self.find(a), self.find(b)]
@@ -110,7 +167,15 @@ class TrackCollection:
         )
 
     def find(self, query: Any) -> Trajectory:
-        """The track meant by a name, by a segment's number, or by a track itself."""
+        """Look up a track.
+
+        Args:
+            query: A track, the name of one of the tracks, or a segment's number if they are a
+                `Segmentation`.
+
+        Returns:
+            The track that is meant.
+        """
         if isinstance(query, Trajectory):
             return query
         if self.segmentation is not None and isinstance(query, Integral):

@@ -22,7 +22,21 @@ STATISTICS: dict[str, Callable[[Floats], Any]] = {
 
 
 def displacements(a: Trajectory, b: Trajectory, norm: float = 2.0) -> Floats:
-    """The distance dₙ between the nth fixes of two tracks, in an L-norm (Eq. 2 and 3). O(n)."""
+    """The distance dₙ between the nth fixes of two tracks (Eq. 2 and 3).
+
+    Args:
+        a, b: Two tracks with equal numbers of fixes.
+        norm: The L of the L-norm, from 1 to infinity. The default is 2.
+
+    Returns:
+        A distance for each fix, in the tracks' unit of length.
+
+    Example:
+        >>> a = ts.Trajectory.from_xy([0, 1], [0, 0], [0, 1])
+        >>> b = ts.Trajectory.from_xy([0, 4], [2, 4], [0, 1])
+        >>> ts.similarity.displacements(a, b)
+        array([2., 5.])
+    """
     check_equal_durations([a, b])
     if not a.is_geographic:
         return _length(b.x - a.x, b.y - a.y, norm)

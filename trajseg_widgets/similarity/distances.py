@@ -21,10 +21,28 @@ def distance(
     *,
     max_gap: Duration | None = None,
 ) -> float:
-    """The distance between two tracks (Porikli 2004, §2 to §4). O(n) for an HMM metric.
+    """The distance between two tracks (Porikli 2004, §2 to §4).
 
-    `metric` is one of `METRICS`, a `Metric`, or a symmetric function of two tracks. A `max_gap`
-    replaces the tracks' own. The other keywords are those options of `Metric` that apply to it.
+    An HMM metric takes time linear in the number of fixes. The keywords from `states` on change
+    those options of the metric, and one that it doesn't have is refused.
+
+    Args:
+        a, b: The two tracks.
+        metric: A name from `similarity.METRICS`, a `Metric`, or a symmetric function of two tracks.
+            The default is "hmm_position".
+        max_gap: A step longer than this, such as "6h", has no speed or heading. By default each
+            track keeps its own limit.
+
+    Returns:
+        The distance, which is zero for identical tracks. An HMM distance is in nats, and most
+        others are in the tracks' unit of length.
+
+    Example:
+        >>> a, b = ts.datasets.pattern_pairs()["translation"]
+        >>> ts.distance(a, a)
+        0.0
+        >>> ts.distance(a, b, "hmm_speed") < ts.distance(a, b, "hmm_position")
+        True
     """
     return TrackCollection({"a": a, "b": b}, max_gap=max_gap).distance("a", "b", metric)
 
@@ -38,12 +56,31 @@ def distance_matrix(
     progress: Progress = True,
     max_gap: Duration | None = None,
 ) -> pd.DataFrame:
-    """The distances of all pairs, labelled by name (§4). O(tracks × all their fixes).
+    """The distances between all pairs of up to 10,000 tracks.
 
-    `tracks` is a mapping, a list, or a `Segmentation`, whose segments are compared. Each model is
-    fitted once. Work runs on all cores, or on any `concurrent.futures` executor, and can be
-    interrupted. `progress` is True for a bar, False, or a callback given (jobs done, jobs in all)
-    through each stage. A function as `metric` is taken to be symmetric, and zero on equal tracks.
+    Each model is fitted once, and the work runs on all cores. The keywords from `states` on change
+    those options of the metric, and one that it doesn't have is refused.
+
+    Args:
+        tracks: A mapping from names to tracks, a list of tracks, or a `Segmentation`, whose
+            segments are then compared.
+        metric: A name from `similarity.METRICS`, a `Metric`, or a symmetric function of two tracks.
+            The default is "hmm_position".
+        executor: Any `concurrent.futures` executor, such as Dask's `client.get_executor()`. By
+            default there is a thread for each core.
+        progress: True, the default, shows a bar during long work, and False shows none. A function
+            is called with the jobs done and the jobs in all.
+        max_gap: A step longer than this, such as "6h", has no speed or heading. By default each
+            track keeps its own limit.
+
+    Returns:
+        A symmetric table, with the tracks' names on its rows and its columns.
+
+    Example:
+        >>> tracks = ts.datasets.simulate_lobby()
+        >>> matrix = ts.distance_matrix(tracks, "hmm_orientation", states=2)
+        >>> matrix.shape == (len(tracks), len(tracks))
+        True
     """
     return TrackCollection(tracks, executor, max_gap=max_gap).distance_matrix(metric, progress)
 
@@ -58,10 +95,32 @@ def rank_similar(
     progress: Progress = True,
     max_gap: Duration | None = None,
 ) -> pd.DataFrame:
-    """The `distance` and `rank` of each track, from the most to the least like `query` (Figure 7).
+    """Rank tracks from the most to the least like a query (Porikli 2004, Figure 7).
 
-    `query` is a track, the name of one of `tracks`, or a segment's number if `tracks` is a
-    `Segmentation`. It is left out of its own ranking. The cost is linear in the number of tracks.
+    The time is linear in the number of tracks. The keywords from `states` on change those options
+    of the metric, and one that it doesn't have is refused.
+
+    Args:
+        query: A track, the name of one of the tracks, or a segment's number if they are a
+            `Segmentation`.
+        tracks: A mapping from names to tracks, a list of tracks, or a `Segmentation`, whose
+            segments are then compared.
+        metric: A name from `similarity.METRICS`, a `Metric`, or a symmetric function of two tracks.
+            The default is "hmm_position".
+        executor: Any `concurrent.futures` executor, such as Dask's `client.get_executor()`. By
+            default there is a thread for each core.
+        progress: True, the default, shows a bar during long work, and False shows none. A function
+            is called with the jobs done and the jobs in all.
+        max_gap: A step longer than this, such as "6h", has no speed or heading. By default each
+            track keeps its own limit.
+
+    Returns:
+        A table with each track's `distance` and its `rank`, from 1. The query is left out.
+
+    Example:
+        >>> tracks = ts.datasets.simulate_lobby()
+        >>> ts.rank_similar("simulated walker 01", tracks)["rank"].head(3).tolist()
+        [1, 2, 3]
     """
     return TrackCollection(tracks, executor, max_gap=max_gap).rank(query, metric, progress)
 
@@ -74,5 +133,25 @@ def explain_distance(
     *,
     max_gap: Duration | None = None,
 ) -> Explanation:
-    """The four terms of a cross-fitness distance, and each fix's part in them (Eq. 11). O(n)."""
+    """Show why two tracks are as far apart as they are by an HMM metric (Eq. 11).
+
+    The keywords from `states` on change those options of the metric, and one that it doesn't have
+    is refused.
+
+    Args:
+        a, b: The two tracks.
+        metric: An HMM metric other than the mix, as a name or a `Metric`. The default is
+            "hmm_position".
+        max_gap: A step longer than this, such as "6h", has no speed or heading. By default each
+            track keeps its own limit.
+
+    Returns:
+        An `Explanation`, with the four log-likelihoods and each fix's part in them.
+
+    Example:
+        >>> a, b = ts.datasets.pattern_pairs()["loop"]
+        >>> worst = ts.similarity.explain_distance(a, b).b.worst_fixes(5)
+        >>> bool(((50 < worst) & (worst < 80)).all())  # These fixes are on the loop.
+        True
+    """
     return TrackCollection({"a": a, "b": b}, max_gap=max_gap).explain("a", "b", metric)

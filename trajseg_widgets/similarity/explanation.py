@@ -68,7 +68,18 @@ class Side:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Explanation:
-    """The four terms of Eq. 11 for tracks `a` and `b`, and the fixes behind them."""
+    """The four terms of Eq. 11 for two tracks, and the fixes behind them.
+
+    Args:
+        a, b: Each track under both models. `worst_fixes(count)` gives the fixes that the other's
+            model finds least likely, and `to_dataframe()` each fix's misfit and states.
+        metric: The metric that is explained.
+
+    Example:
+        >>> a, b = ts.datasets.pattern_pairs()["loop"]
+        >>> ts.similarity.explain_distance(a, b).to_dataframe().shape
+        (2, 2)
+    """
 
     a: Side
     b: Side

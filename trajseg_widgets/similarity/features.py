@@ -10,10 +10,21 @@ from .requirements import Tracks, named_tracks
 
 
 def track_features(tracks: Tracks) -> pd.DataFrame:
-    """A row a track, in its own units (§3). O(n).
+    """Describe each whole track by a few numbers (Porikli 2004, §3).
 
-    `displacement` and `orientation` are those of the line from the first fix to the last, the
-    latter in radians clockwise from north. `mean_speed` is length over duration.
+    Args:
+        tracks: A mapping from names to tracks, a list of tracks, or a `Segmentation`, whose
+            segments are then described.
+
+    Returns:
+        A row for each track, in its own units: `fixes`, `duration`, `length`, `mean_speed`, and the
+        `displacement` and `orientation` of the line from its first fix to its last. The orientation
+        is in radians clockwise from north.
+
+    Example:
+        >>> track = ts.Trajectory.from_xy([0, 3, 3], [0, 0, 4], [0, 1, 2])
+        >>> ts.similarity.track_features(track)[["length", "displacement"]].to_numpy()
+        array([[7., 5.]])
     """
     rows = {name: _features(track) for name, track in named_tracks(tracks).items()}
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("track")

@@ -21,9 +21,20 @@ _DIRECTIONS = 16
 
 @dataclass(frozen=True, eq=False)
 class Histograms:
-    """`shares[i]` is the share of track `names[i]`'s values in each bin; all use the same `edges`.
+    """One feature's histogram for each of several tracks, from `feature_histograms`.
 
-    Location has two axes, x then y, in the tracks' common frame. Other features have one.
+    Args:
+        feature: What was counted, such as "speed".
+        names: The tracks' names.
+        edges: The edges of the bins, which all tracks share. Location has two axes, x then y, and
+            the other features have one.
+        shares: For each track, the share of its values in each bin.
+
+    Example:
+        >>> tracks = ts.datasets.simulate_lobby()
+        >>> speeds = ts.similarity.feature_histograms(tracks, "speed", bins=12)
+        >>> float(speeds.shares[0].sum().round(6))
+        1.0
     """
 
     feature: str
@@ -43,7 +54,14 @@ class Histograms:
         return pd.DataFrame(self.shares.reshape(len(rows), -1), rows, bins)
 
     def distances(self, kind: str = "hellinger") -> pd.DataFrame:
-        """The "hellinger" distance or one minus the "intersection", from 0 to 1, for all pairs."""
+        """Compare the histograms bin by bin.
+
+        Args:
+            kind: "hellinger", the default, or "intersection" for one minus their overlap.
+
+        Returns:
+            The distances of all pairs, from 0 to 1, labelled by name.
+        """
         from scipy.spatial.distance import cdist
 
         check_choice("kind", kind, ("hellinger", "intersection"))
@@ -56,11 +74,23 @@ class Histograms:
 
 
 def feature_histograms(tracks: Tracks, feature: str, bins: int = 16) -> Histograms:
-    """Histograms of one feature, on bins that span all the tracks (§3). O(n).
+    """Count one feature of each track, on bins that span all the tracks (Porikli 2004, §3).
 
-    `feature` is "location", "speed", "orientation", "size" (the box's width times its height) or
-    "aspect_ratio" (width over height). Orientation's first bin is centred on north, and a track
-    that never moves is spread evenly over all of them.
+    Args:
+        tracks: A mapping from names to tracks, a list of tracks, or a `Segmentation`, whose
+            segments are then counted.
+        feature: "location", "speed", "orientation", "size" or "aspect_ratio". The last two need the
+            attributes `width` and `height`. Orientation's first bin is centred on north.
+        bins: The number of bins along each axis, up to 256. The default is 16.
+
+    Returns:
+        The `Histograms`.
+
+    Example:
+        >>> tracks = ts.datasets.simulate_lobby()
+        >>> speeds = ts.similarity.feature_histograms(tracks, "speed", bins=12)
+        >>> len(speeds.to_dataframe().columns)
+        12
     """
     check_choice("feature", feature, HISTOGRAM_FEATURES)
     bins = check_count("bins", bins, 1, MAX_BINS)

@@ -57,27 +57,47 @@ MAX_RESAMPLED_FIXES = 1_000_000
 
 @dataclass(frozen=True, repr=False)
 class Metric:
-    """A distance between tracks by `name`, with every option. Its `repr` rebuilds it.
+    """A distance between tracks, with all its options.
 
-    For the HMM metrics:
+    A metric is hashable, and prints as the code that rebuilds it. It ignores the options that don't
+    apply to it. A *blur* is the least standard deviation that a model's Gaussians may have.
 
-    - `states` (or "auto", by Eq. 10), `mixtures`, `covariance`, `max_iterations`, `tolerance` and
-      `seed` are those of `fit_hmm`.
-    - A blur is the least standard deviation of a Gaussian: a share of the track's spread for
-      position, radians for orientation, and a share of the root mean square for speed.
-    - `shared_blur` is a least standard deviation of position for all the tracks that are compared
-      together, as a share of the upper quartile of their spreads.
-    - `location_error` is a further least standard deviation of position, in the tracks' own unit.
-    - `per_observation=False` gives the paper's totals, under which long tracks are far from all.
-    - `weights` are those of position, orientation and speed in "hmm_mixed", a weighted mean.
-    - `as_printed=True` gives Eq. 11 to 13 as they stand: totals, each track's own model with no
-      shared or borrowed blur, the arctangent of the slope, and the step's length for its speed.
+    Args:
+        name: One of `similarity.METRICS`. The default is "hmm_position".
+        states: The number of states in an HMM, up to 16, or "auto" to choose by Eq. 10. The default
+            is 3. A short track gets a smaller model.
+        mixtures: The number of Gaussians in each state, up to 16. The default is 3.
+        covariance: "full", the default, lets a Gaussian lie along a path in any direction.
+            "diagonal" keeps it along the axes.
+        position_blur: The blur of position, as a share of the track's spread. The default is 0.03.
+        orientation_blur: The blur of headings, in radians. The default is 0.2.
+        speed_blur: The blur of speed, as a share of the track's root mean square speed. The default
+            is 0.1.
+        location_error: A blur of position in metres, or in pixels for a camera's tracks. The
+            default is 0.
+        weights: How much position, orientation and speed count in "hmm_mixed". The default is (1,
+            1, 1).
+        per_observation: True, the default, divides each log-likelihood by the number of
+            observations. False gives the paper's totals, by which long tracks are far from all.
+        max_iterations: The most iterations of training. The default is 50.
+        tolerance: Training stops once it gains less than this, in nats an observation. The default
+            is 0.001.
+        seed: A number starts training from random probabilities, as the paper does. By default each
+            state starts with an equal slice of time.
+        norm: The L of the L-norm in m1 to m5 and m7, from 1 to infinity. The default is 2.
+        resample: For m1 to m7, "frechet" and "dtw", first give every track this many fixes, evenly
+            spaced in time. By default the tracks stay as they are.
+        max_shift: The share of the duration by which "aligned" may shift time. The default is 0.25.
+        shared_blur: A blur of position for all the tracks that are compared together, as a share of
+            the upper quartile of their spreads. The default is 0.06.
+        as_printed: True gives Eq. 11 to 13 as they stand, with total log-likelihoods, no blur from
+            other tracks, the arctangent of the slope as the orientation, and the step's length as
+            the speed. The default is False.
 
-    For the conventional metrics, and `resample` for "frechet" and "dtw" too:
-
-    - `norm` is the L of Eq. 3, from 1 to infinity.
-    - `resample` first gives every track that many fixes, evenly spaced in time.
-    - `max_shift` is the share of the duration by which "aligned" may shift time.
+    Example:
+        >>> metric = ts.similarity.Metric("hmm_mixed", weights=(4, 1, 0))
+        >>> metric
+        Metric('hmm_mixed', weights=(4.0, 1.0, 0.0))
     """
 
     name: str = "hmm_position"

@@ -41,7 +41,19 @@ _PRINTED = {
 
 
 def printed_table_one(swap_m6_m7: bool = False) -> pd.DataFrame:
-    """The numbers that the paper prints. Its text fits them only with m6 and m7 swapped."""
+    """The numbers of Table 1 as Porikli (2004) prints them.
+
+    Args:
+        swap_m6_m7: True swaps those two columns, which makes them fit the paper's text. The default
+            is False.
+
+    Returns:
+        A row for each pattern and a column for each metric, with NaN for a dash.
+
+    Example:
+        >>> float(ts.similarity.printed_table_one().at["crossing", "m9"])
+        0.37
+    """
     table = pd.DataFrame.from_dict(_PRINTED, orient="index", columns=list(SYMBOLS))
     if swap_m6_m7:
         table = table.assign(m6=table["m7"], m7=table["m6"])
@@ -50,11 +62,19 @@ def printed_table_one(swap_m6_m7: bool = False) -> pd.DataFrame:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TableOne:
-    """`distances` has a row for each seed and pattern, and NaN where a metric doesn't apply.
+    """Porikli's Table 1, as `recompute_table_one` measures it.
 
-    `probes` are two cases that §5 discusses outside its table: the first pattern with one fix
-    astray, and with two frames in five dropped. `noise` is the distance from each case's first
-    track to another noisy copy of it: what a metric says when there is no difference to find.
+    Args:
+        distances: A row for each seed and pattern, with NaN where a metric doesn't apply.
+        probes: The same for two cases that §5 discusses outside its table: the first pattern with
+            one fix astray, and with two frames in five dropped.
+        noise: The distance from each case's first track to another noisy copy of it, which is what
+            a metric says when there is no difference to find.
+
+    Example:
+        >>> table = ts.similarity.recompute_table_one(ts.datasets.pattern_pairs, seeds=2)
+        >>> table.to_dataframe().shape
+        (10, 10)
     """
 
     distances: pd.DataFrame
@@ -67,7 +87,14 @@ class TableOne:
         return self.distances / self.distances.groupby("seed").transform("max")
 
     def to_dataframe(self, statistic: str = "mean") -> pd.DataFrame:
-        """The paper's table: the "mean", "std", "min" or the like of `normalised` over seeds."""
+        """The table as the paper lays it out, with each column divided by its largest value.
+
+        Args:
+            statistic: What to take over the seeds: "mean" (the default), "std", "min" or the like.
+
+        Returns:
+            A row for each pattern and a column for each metric.
+        """
         return self.normalised.groupby("pattern", sort=False).agg(statistic)
 
     def compare_with_paper(self) -> pd.DataFrame:
@@ -92,25 +119,43 @@ def recompute_table_one(
     seeds: int | Iterable[int] = 50,
     *,
     progress: Progress = True,
-    options: Metric | None = None,
+    options: Metric | Mapping[str, Metric] | None = None,
 ) -> TableOne:
-    """Measure every metric on `patterns(seed)`, such as `datasets.pattern_pairs`, for each seed.
+    """Measure the ten metrics of Porikli's Table 1 on pairs of patterns.
 
-    `seeds` is how many, or which: at least two, since each is also another's noisy copy. Every
-    metric takes its options from the `Metric` given as `options`.
+    Args:
+        patterns: A function from a seed to the pairs by name, such as `datasets.pattern_pairs`.
+        seeds: How many draws of the noise, or which. The default is 50. At least two are needed,
+            since each is also another's noisy copy.
+        progress: True, the default, shows a bar during long work, and False shows none. A function
+            is called with the jobs done and the jobs in all.
+        options: A `Metric` whose options every column takes, or one for each of some columns, keyed
+            by symbols such as "m9". By default all have the library's defaults.
+
+    Returns:
+        A `TableOne`.
+
+    Example:
+        >>> table = ts.similarity.recompute_table_one(ts.datasets.pattern_pairs, seeds=2)
+        >>> table.to_dataframe()["m9"].idxmax()
+        'opposite'
     """
     seeds = list(range(seeds) if isinstance(seeds, int) else dict.fromkeys(seeds))
     if len(seeds) < 2:
         raise ValueError("Table 1 needs at least two seeds, to tell a response from noise.")
     drawn = [patterns(seed) for seed in seeds]
     with_copies = list(zip(drawn, drawn[1:] + drawn[:1], strict=True))
-    measure = partial(_measure_seed, options or Metric())
+    given = options if isinstance(options, Mapping) else dict.fromkeys(SYMBOLS, options)
+    metrics = [
+        replace(given.get(symbol) or Metric(), name=name) for symbol, name in SYMBOLS.items()
+    ]
+    measure = partial(_measure_seed, metrics)
     tables = map_jobs(measure, with_copies, progress=progress, description="Table 1")
     kinds = zip(*tables, strict=True)
     return TableOne(*(pd.concat(kind, keys=seeds, names=["seed", "pattern"]) for kind in kinds))
 
 
-def _measure_seed(options: Metric, drawn: tuple[Pairs, Pairs]) -> list[pd.DataFrame]:
+def _measure_seed(metrics: list[Metric], drawn: tuple[Pairs, Pairs]) -> list[pd.DataFrame]:
     pairs, others = drawn
     copies = {name: (pairs[name][0], others[name][0]) for name in pairs}
     track, copy = next(iter(copies.values()))
@@ -118,15 +163,15 @@ def _measure_seed(options: Metric, drawn: tuple[Pairs, Pairs]) -> list[pd.DataFr
     strayed = replace(copy, x=copy.x + (fixes == len(copy) // 2) * np.ptp(copy.x) / 4)
     probes = {STRAY_FIX: (track, strayed), UNEVEN_FRAMES: (track, copy.take(fixes % 5 < 3))}
     copies |= dict.fromkeys(probes, (track, copy))
-    return [_measure(kind, options) for kind in (pairs, probes, copies)]
+    return [_measure(kind, metrics) for kind in (pairs, probes, copies)]
 
 
-def _measure(pairs: Pairs, options: Metric) -> pd.DataFrame:
-    def cell(a: Trajectory, b: Trajectory, name: str) -> float:
+def _measure(pairs: Pairs, metrics: list[Metric]) -> pd.DataFrame:
+    def cell(a: Trajectory, b: Trajectory, metric: Metric) -> float:
         try:
-            return distance(a, b, replace(options, name=name))
+            return distance(a, b, metric)
         except UnequalDurations:
             return np.nan
 
-    rows = [[cell(a, b, name) for name in SYMBOLS.values()] for a, b in pairs.values()]
+    rows = [[cell(a, b, metric) for metric in metrics] for a, b in pairs.values()]
     return pd.DataFrame(rows, list(pairs), list(SYMBOLS))

@@ -19,10 +19,19 @@ from .sequences import in_histogram_order, sequence_of
 
 @dataclass(frozen=True, eq=False)
 class TrackModel:
-    """A track's `observations` of one feature, the `fixes` that they belong to, and their `fit`.
+    """One feature of a track with the HMM that was fitted to it, from `fit_track`.
 
-    `log_likelihood` is that of the observations under their own model, L(Tᵃ; λᵃ), and `blur` is
-    the model's least standard deviation.
+    Args:
+        observations: The paper's T, with a row for each observation.
+        fixes: The fix to which each observation belongs.
+        fit: The result of training, whose `model` is the paper's λ.
+        log_likelihood: That of the observations under their own model, L(Tᵃ; λᵃ).
+        blur: The model's least standard deviation, in the feature's unit.
+
+    Example:
+        >>> fitted = ts.similarity.fit_track(ts.datasets.pattern_pairs()["loop"][0], "hmm_speed")
+        >>> fitted.observations.shape
+        (99, 1)
     """
 
     observations: Floats
@@ -37,7 +46,14 @@ class TrackModel:
         return self.fit.model
 
     def widened(self, blur: float) -> Self:
-        """The same with no standard deviation below `blur`."""
+        """Make the model less sharp.
+
+        Args:
+            blur: The least standard deviation, in the feature's unit.
+
+        Returns:
+            The same observations with the wider model.
+        """
         if blur <= self.blur:
             return self
         model = self.model.widened(blur**2)
@@ -50,7 +66,24 @@ class TrackModel:
 
 @with_metric_options
 def fit_track(track: Trajectory, metric: str | Metric = "hmm_position") -> TrackModel:
-    """Fit the HMM by which `metric` knows a track on its own (§4). O(n K M) an iteration."""
+    """Fit the HMM by which a metric knows one track (Porikli 2004, §4).
+
+    The keywords from `states` on change those options of the metric, and one that it doesn't have
+    is refused.
+
+    Args:
+        track: The track to model.
+        metric: An HMM metric other than the mix, as a name or a `Metric`. The default is
+            "hmm_position".
+
+    Returns:
+        A `TrackModel`.
+
+    Example:
+        >>> fitted = ts.similarity.fit_track(ts.datasets.pattern_pairs()["loop"][0], "hmm_speed")
+        >>> fitted.model
+        <HiddenMarkovModel: 3 states × 3 Gaussians, 1-dimensional>
+    """
     metric = as_metric(metric)
     check_choice("The metric of a model", metric.name, ONE_FEATURE_HMM_METRICS)
     return fit_feature(track, metric)

@@ -27,9 +27,17 @@ SAMPLE = 10_000
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit:
-    """A trained model. `history[i]` is the log-likelihood after i iterations.
+    """The result of training a model with `fit_hmm`.
 
-    `converged` is False if training ran out of iterations while it was still gaining.
+    Args:
+        model: The trained model.
+        history: The log-likelihood after 0, 1, 2 and more iterations.
+        converged: False if training ran out of iterations while it was still gaining.
+
+    Example:
+        >>> speeds = np.random.default_rng(0).normal(np.repeat([1, 5], 50), 0.3)
+        >>> ts.similarity.fit_hmm(speeds, states=2, mixtures=1).converged
+        True
     """
 
     model: HiddenMarkovModel
@@ -72,14 +80,33 @@ def fit_hmm(
     seed: int | None = None,
     initial: HiddenMarkovModel | None = None,
 ) -> Fit:
-    """Fit a left-to-right model to a sequence by Baum-Welch (§4). O(T K M) an iteration.
+    """Fit a left-to-right model to a sequence by Baum-Welch (Porikli 2004, §4).
 
     A short sequence gets fewer Gaussians, and then fewer states, to keep three observations for
-    each. Training starts from equal slices of time; with a `seed`, from the paper's random
-    probabilities; or from the model `initial`. Past 20,000 observations it begins on a sample,
-    which `history` leaves out. It stops when the log-likelihood gains less than `tolerance` per
-    observation. No variance, in any direction, falls below `variance_floor`, which by default is
-    the square of 3% of the sequence's spread.
+    each Gaussian. One of over 20,000 observations is first fitted on a sample, which the history
+    leaves out. An iteration takes O(T K M) time.
+
+    Args:
+        observations: A sequence with a row for each observation, and up to three columns.
+        states: The number of states, up to 16. The default is 3.
+        mixtures: The number of Gaussians in each state, up to 16. The default is 3.
+        covariance: "full", the default, or "diagonal".
+        variance_floor: The least variance in any direction. By default it is the square of 3% of
+            the sequence's spread.
+        max_iterations: The most iterations of training. The default is 50.
+        tolerance: Training stops once it gains less than this, in nats an observation. The default
+            is 0.001.
+        seed: A number starts training from random probabilities, as the paper does. By default each
+            state starts with an equal slice of time.
+        initial: A model from which to go on training. By default there is none.
+
+    Returns:
+        A `Fit`.
+
+    Example:
+        >>> speeds = np.random.default_rng(0).normal(np.repeat([1, 5], 50), 0.3)
+        >>> ts.similarity.fit_hmm(speeds, states=2, mixtures=1).model.means.ravel().round()
+        array([1., 5.])
     """
     training = prepare_training(
         observations,

@@ -41,11 +41,23 @@ def as_features(observations: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class HiddenMarkovModel:
-    """K states in a row, each of M Gaussians over d features (Figure 3).
+    """K states in a row, each of M Gaussians over d features (Porikli 2004, Figure 3).
 
-    A sequence begins in state j with probability `start[j]`. At each step it remains there with
-    probability `stay[j]`, and otherwise moves to state j + 1. `weights` has the shape (K, M),
-    `means` (K, M, d) and `covariances` (K, M, d, d). Every method costs O(T K M) on T observations.
+    At each step a sequence stays in its state or moves on to the next. Every method takes O(T K M)
+    time on T observations.
+
+    Args:
+        start: The probability of beginning in each state.
+        stay: The probability of staying in each state. The last is 1.
+        weights: Each Gaussian's share of its state, with the shape (K, M).
+        means: The Gaussians' means, with the shape (K, M, d).
+        covariances: Their covariances, with the shape (K, M, d, d).
+
+    Example:
+        >>> speeds = np.random.default_rng(0).normal(np.repeat([1, 5], 50), 0.3)
+        >>> model = ts.similarity.fit_hmm(speeds, states=2, mixtures=1).model
+        >>> model.viterbi([1.1, 0.9, 4.8])
+        array([0, 0, 1])
     """
 
     start: Floats
@@ -109,42 +121,100 @@ class HiddenMarkovModel:
 
     @classmethod
     def from_parameters(cls, parameters: Parameters) -> Self:
-        """The model that training has left in `parameters`."""
+        """Make a model from the arrays that training works on.
+
+        Args:
+            parameters: The model as the kernels read it.
+
+        Returns:
+            The same model.
+        """
         start, stay, weights, means, variances, axes = parameters
         return cls(start, stay, weights, means, (axes * variances[..., None, :]) @ axes.mT)
 
     def transformed(self, matrix: Floats) -> Self:
-        """The model of `matrix @ observation`."""
+        """Turn or stretch the model's features.
+
+        Args:
+            matrix: A linear map, with a column for each feature.
+
+        Returns:
+            The model of `matrix @ observation`.
+        """
         means, covariances = self.means @ matrix.T, matrix @ self.covariances @ matrix.T
         return type(self)(self.start, self.stay, self.weights, means, covariances)
 
     def widened(self, variance_floor: float) -> Self:
-        """The model with no variance, in any direction, below a floor."""
+        """Make the model less sharp.
+
+        Args:
+            variance_floor: The least variance in any direction.
+
+        Returns:
+            The model with no variance below that floor.
+        """
         variances = np.maximum(self.parameters.variances, variance_floor)
         return self.from_parameters(self.parameters._replace(variances=variances))
 
     def log_likelihood(self, observations: ArrayLike) -> float:
-        """The paper's log L(T; λ), by the forward algorithm."""
+        """Score a sequence by the forward algorithm.
+
+        Args:
+            observations: A row for each observation, and a column for each of the model's features.
+
+        Returns:
+            The paper's log L(T; λ), in nats.
+        """
         return log_likelihood(self.parameters, self._features(observations))
 
     def log_likelihood_terms(self, observations: ArrayLike) -> Floats:
-        """log P(observation | those before it), for each one. They sum to `log_likelihood`."""
+        """Score each observation, given those before it.
+
+        Args:
+            observations: A row for each observation, and a column for each of the model's features.
+
+        Returns:
+            log P(observation | those before it) for each one. They sum to `log_likelihood`.
+        """
         chain, log_b = self.trellis_inputs(observations)
         alpha = np.empty(log_b.shape[::-1])
         forward(chain, log_b, alpha)
         return np.diff(np.logaddexp.reduce(alpha, axis=1), prepend=0.0)
 
     def viterbi(self, observations: ArrayLike) -> Ints:
-        """The state of each observation on the likeliest path."""
+        """Find the likeliest path through the states.
+
+        Args:
+            observations: A row for each observation, and a column for each of the model's features.
+
+        Returns:
+            The state of each observation, numbered from 0.
+        """
         return viterbi(*self.trellis_inputs(observations))
 
     def trellis_inputs(self, observations: ArrayLike) -> tuple[Chain, Floats]:
-        """The first two arguments of `forward`, `backward` and `viterbi`."""
+        """Prepare a sequence for the kernels `forward`, `backward` and `viterbi`.
+
+        Args:
+            observations: A row for each observation, and a column for each of the model's features.
+
+        Returns:
+            The model's log-probabilities of moving, and each observation's log-density in each
+            state.
+        """
         log_b = log_emissions(self.parameters, self._features(observations))
         return chain_of(self.parameters), log_b
 
     def sample(self, length: int, seed: int = 0) -> tuple[Floats, Ints]:
-        """Draw a sequence: its observations, and the states that emitted them."""
+        """Draw a sequence from the model.
+
+        Args:
+            length: The number of observations.
+            seed: The seed of the random numbers. The default is 0.
+
+        Returns:
+            The observations, and the states that emitted them.
+        """
         length, generator = check_count("length", length, 1), np.random.default_rng(seed)
         first = generator.choice(self.states, p=self.start / self.start.sum())
         visits = [length if p == 1 else generator.geometric(1 - p) for p in self.stay[first:]]

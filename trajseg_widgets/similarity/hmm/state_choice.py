@@ -14,7 +14,17 @@ from .model import as_observations
 
 @dataclass(frozen=True, eq=False)
 class StateChoice:
-    """Fits by their number of states, and the cost α of a state (Eq. 10)."""
+    """Models of several sizes, as `choose_states` weighs them (Eq. 10).
+
+    Args:
+        fits: The `Fit` for each number of states.
+        penalty: The cost α of a state, in nats.
+
+    Example:
+        >>> speeds = np.random.default_rng(0).normal(np.repeat([1, 5], 50), 0.3)
+        >>> ts.similarity.choose_states(speeds, max_states=4).to_dataframe().index.tolist()
+        [2, 3, 4]
+    """
 
     fits: dict[int, Fit]
     penalty: float
@@ -49,10 +59,30 @@ def choose_states(
     tolerance: float = 1e-3,
     seed: int | None = None,
 ) -> StateChoice:
-    """Fit 2 to `max_states` states, and weigh likelihood against size (Eq. 10).
+    """Fit models of several sizes, and weigh their likelihood against their size (Eq. 10).
 
-    The paper leaves `penalty`, its α, open. The default is the Bayesian information criterion's:
-    half of log T for each parameter of a state. The other options are those of `fit_hmm`.
+    Args:
+        observations: A sequence with a row for each observation, and up to three columns.
+        max_states: The most states to try, from 2 on. The default is 8.
+        penalty: The paper's α: the cost of a state, in nats. The default is the BIC's, which is
+            half of log T for each parameter of a state.
+        mixtures: The number of Gaussians in each state, up to 16. The default is 3.
+        covariance: "full", the default, or "diagonal".
+        variance_floor: The least variance in any direction. By default it is the square of 3% of
+            the sequence's spread.
+        max_iterations: The most iterations of training. The default is 50.
+        tolerance: Training stops once it gains less than this, in nats an observation. The default
+            is 0.001.
+        seed: A number starts training from random probabilities, as the paper does. By default each
+            state starts with an equal slice of time.
+
+    Returns:
+        A `StateChoice`, whose `best` is the chosen fit.
+
+    Example:
+        >>> speeds = np.random.default_rng(0).normal(np.repeat([1, 5], 50), 0.3)
+        >>> ts.similarity.choose_states(speeds, mixtures=1).best.model.states
+        2
     """
     observations = as_observations(observations)
     length, d = observations.shape

@@ -34,15 +34,30 @@ if TYPE_CHECKING:
 
 
 class SimilarityView(CustomView, bundle="similarity"):
-    """Which of `tracks` resemble the query, and why (Porikli 2004, Figures 4 and 7).
+    """Explore which tracks resemble a query, and why (Porikli 2004, Figures 4 and 7).
 
-    `compare` is "tracks", or "segments" for those of `link.segmentation`. A single track opens on
-    its segments, by "hmm_speed". `query` is a name, and follows and sets `link.track` or
-    `link.selected`. `pair` names the two that are explained: None is the query and its nearest. In
-    a mix, `pair_metric` is the part that is drawn. `n_clusters=None` lets the silhouette choose.
-    Nothing is computed until the view is shown or a result is read.
+    Each argument is also a trait that can be set later. Nothing is computed until the view is
+    shown, or until `ranking`, `distance_matrix`, `clustering` or `explanation` is read.
 
-    `metric` and `n_clusters` decide the results, and only the user or the caller changes them.
+    Args:
+        tracks: A mapping from names to tracks, a list of tracks, or a `Segmentation`, whose
+            segments are then compared.
+        link: A `Link` to share with other views. The query follows and sets its `track`, or its
+            `selected` fixes for segments and trips. By default the view has its own.
+        metric: A name or a `Metric`. The default is "hmm_position", or "hmm_speed" for segments.
+        compare: "tracks", or the "segments" or "trips" of the link's segmentation. The default is
+            "tracks", unless there is only one.
+        query: The name of the track that the others are ranked against. By default the first.
+        pair: The names of the two tracks that are explained. By default the query and its nearest.
+        pair_metric: In a mix, the part that is drawn. The default is "hmm_position".
+        n_clusters: The number of clusters. By default the silhouette chooses.
+        active: False keeps the view idle, as while it is hidden. The default is True.
+
+    Example:
+        >>> view = ts.widgets.SimilarityView(ts.datasets.simulate_lobby(), n_clusters=4)
+        >>> view.metric = "hmm_orientation"
+        >>> len(view.clustering)
+        4
     """
 
     tracks = traitlets.Any()
@@ -123,7 +138,13 @@ class SimilarityView(CustomView, bundle="similarity"):
             self.query, self.pair = focus.query, focus.pair
 
     def notify_change(self, change: Any) -> None:
-        """A query that follows the link is no choice, and nor is the pair that it ends."""
+        """Tell the explorer when the user chooses what is shown, so that it can be undone.
+
+        A query that only follows the link is no choice, and nor is the pair that it ends.
+
+        Args:
+            change: The change of a trait, as traitlets passes it.
+        """
         name, followed = change["name"], self._followed[1] if self._followed else None
         if (
             name not in Focus._fields
@@ -183,7 +204,15 @@ class SimilarityView(CustomView, bundle="similarity"):
         }
 
     def to_python(self, segmentation: str = "segmentation") -> str:
-        """Code for what is on screen, given `tracks`, or the variable named for a segmentation."""
+        """Write the code that computes what is on screen.
+
+        Args:
+            segmentation: The name of the variable that holds the segmentation. The default is
+                "segmentation". Whole tracks are expected in `tracks`.
+
+        Returns:
+            The lines of code, as one string.
+        """
         compared = segmentation if self.compare == "segments" else "tracks"
         if self.compare == "trips":
             individual = self._current().prefix.removesuffix(" ")
