@@ -18,10 +18,17 @@ interface Offers {
   figureFormats: Formats;
 }
 
+interface Outcome {
+  summary: string;
+  /** A sentence on the individuals that have no result, if there are any. */
+  leftOut: string;
+  rows: [name: string, text: string, failed: boolean][];
+}
+
 interface State {
   everyone: boolean;
   _offers: Offers | null;
-  _outcome: { summary: string; rows: [name: string, text: string, failed: boolean][] } | null;
+  _outcome: Outcome | null;
   _progress: [done: number, total: number] | null;
   _activity: string;
   _warnings: string[];
@@ -123,7 +130,9 @@ export default defineView<State>(({ model, el, signal, watch }) => {
     const controls = () => [...offers.querySelectorAll("button")];
     const focused = controls().indexOf(document.activeElement as HTMLButtonElement);
     const rows = all.rows.map(({ name, help, formats, enabled }) =>
-      row(name, help, formats, enabled && all.hasResult, (suffix) => download("export", name, suffix)),
+      row(name, help, formats, enabled && all.hasResult, (suffix) =>
+        download("export", name, suffix),
+      ),
     );
     const settings = row("Settings", "to repeat this analysis", [["json", "JSON"]], true, () =>
       download("settings"),
@@ -152,9 +161,16 @@ export default defineView<State>(({ model, el, signal, watch }) => {
   });
 
   watch(["_revision"], () => working || status.rest());
-  watch(["_warnings"], () =>
-    warnings.replaceChildren(...model.get("_warnings").map((text) => html("div", {}, text))),
-  );
+  watch(["_warnings", "_outcome"], () => {
+    const leftOut = model.get("_outcome")?.leftOut;
+    const texts = [
+      ...(leftOut ? [`${leftOut} The list below says why.`] : []),
+      ...model.get("_warnings"),
+    ];
+    warnings.replaceChildren(
+      ...texts.map((text) => html("span", { class: "ts-export-warning" }, text)),
+    );
+  });
 
   watch(["_progress", "_activity"], () => {
     const [progress, activity] = [model.get("_progress"), model.get("_activity")];

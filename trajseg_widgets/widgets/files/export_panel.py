@@ -252,4 +252,5 @@ def _outcome_payload(study: Study | None) -> dict[str, Any] | None:
     failed = [[name, message, True] for name, message in study.failures.items()]
     names = list(study)[:INDIVIDUALS_LISTED]
     rows = [*failed, *([name, study[name].describe(), False] for name in names)]
-    return {"summary": study.describe(), "rows": rows[:INDIVIDUALS_LISTED]}
+    left_out = study.describe_failures().partition("\n")[0]
+    return {"summary": study.describe(), "leftOut": left_out, "rows": rows[:INDIVIDUALS_LISTED]}
