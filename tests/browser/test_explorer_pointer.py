@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.explorer import choose, expect_current, open_explorer, press, type_value
 from tests.browser.notebook import SCREENSHOTS, Notebook, open_page
-from tests.browser.test_files import running_app
+from tests.browser.servers import running_app
 
 GOOSE = "ts.datasets.simulate_goose().track"
 FISHER = "ts.datasets.simulate_fisher().track"

@@ -14,7 +14,6 @@ from ..trajectory import Trajectory, parse_duration
 from ..trajectory.units import Unit, display_unit
 from .round_numbers import plain, plain_duration, round_range, significant
 from .scales import attribute_quantiles, scales_of
-from .wording import parameter_label
 
 PERCENT = Unit("%", 0.01)
 LARGEST_FRACTION = 0.999
@@ -87,7 +86,7 @@ def _key(parameter: Parameter) -> str:
 
 
 def _clause_tunable(graph: StateGraph, parameter: Parameter, track: Trajectory | None) -> Tunable:
-    label = parameter_label(parameter.clause, parameter.field)
+    label = parameter.clause.label(parameter.field)
     return Tunable(
         **vars(slider_for(parameter.clause, parameter.field, track)),
         key=_key(parameter),

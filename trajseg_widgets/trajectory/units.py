@@ -58,3 +58,8 @@ def format_number(value: float) -> str:
     if abs(value) >= 999.5:
         return f"{value:,.0f}"
     return np.format_float_positional(value, precision=3, fractional=False, trim="-")
+
+
+def in_words(name: str) -> str:
+    """A name from code with spaces for its underscores."""
+    return name.replace("_", " ")

@@ -9,11 +9,9 @@ import pandas as pd
 from ..criteria import CriteriaSegmentation
 from ..dbbmm import DbbmmSegmentation
 from ..segmentation import Segmentation
+from .memory import in_turn
 from .view import submit_when_still
 from .worker import Worker
-
-# Past so many fixes, the intervals take enough time and memory to wait until asked for.
-LONG_TRACK = 200_000
 
 _found: WeakKeyDictionary[Segmentation, pd.DataFrame] = WeakKeyDictionary()
 _searching = threading.Lock()
@@ -34,5 +32,5 @@ def request_intervals(
 def _intervals(result: CriteriaSegmentation | DbbmmSegmentation) -> pd.DataFrame:
     with _searching:
         if result not in _found:
-            _found[result] = result.breakpoint_intervals()
+            _found[result] = in_turn(result.track, result.breakpoint_intervals)
         return _found[result]

@@ -1,10 +1,36 @@
-"""Giving freed memory back to the system, which long tracks need on a small machine."""
+"""Keeping the memory low, which long tracks need on a small machine."""
 
 import ctypes
 import platform
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sized
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+# Past so many fixes, a job's working memory matters more than running it beside another.
+LONG_TRACK = 200_000
+
+_turn = threading.Lock()
+
+
+def in_turn(track: Sized, job: Callable[[], Result]) -> Result:
+    """Run a job. On long tracks such jobs wait for one another, so their peaks don't add up."""
+    if len(track) <= LONG_TRACK:
+        return job()
+    with _turn:
+        release_freed_memory()
+        return job()
+
+
+def each_in_turn(track: Sized, results: Iterable[Result]) -> Iterator[Result]:
+    """Take results from a generator, as one job of `in_turn` each. None of them may be None."""
+    remaining = iter(results)
+    while (result := in_turn(track, lambda: next(remaining, None))) is not None:
+        yield result
 
 
 def release_freed_memory() -> None:
-    """glibc keeps what a thread frees for that thread, so every worker would add its own peak."""
+    """Return freed memory to the system. glibc would keep it for the thread that freed it."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)

@@ -13,7 +13,8 @@ from ..dbbmm import DbbmmSegmentation
 from ..display.colouring import segment_values
 from ..segmentation import Segmentation
 from ..trajectory.units import Unit, format_number, format_quantity
-from .intervals import LONG_TRACK, request_intervals
+from .intervals import request_intervals
+from .memory import LONG_TRACK, in_turn
 from .view import CustomView, Source
 
 # One column can hold both minutes and weeks, so each of its cells takes the unit that suits it.
@@ -93,7 +94,8 @@ class SegmentTable(CustomView, bundle="table"):
             self._table = self._page = None
         else:
             take = partial(self._take, result)
-            self._worker.submit(lambda: _measured(result), take, self.link.show_problem)
+            measure = partial(in_turn, result.track, partial(_measured, result))
+            self._worker.submit(measure, take, self.link.show_problem)
 
     def _take(self, result: Segmentation, measured: tuple[pd.DataFrame, dict[str, Unit]]) -> None:
         table, self._units = measured

@@ -1,13 +1,13 @@
 """The timeline: segments over an attribute, beside given labels and other segmentations."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import traitlets
 
-from ..analysis.wording import in_words
 from ..dbbmm import DbbmmSegmentation
 from ..display.colouring import Band, colour_segments, label_columns, state_palette
 from ..display.labels import Labels, Marks, checked_marks
@@ -23,10 +23,11 @@ from ..display.series import (
 )
 from ..segmentation import Segmentation
 from ..trajectory import Trajectory
-from ..trajectory.units import format_number
+from ..trajectory.units import format_number, in_words
 from .chart import axis_payload, line_payload
-from .intervals import LONG_TRACK, request_intervals
+from .intervals import request_intervals
 from .link import fix_range_trait
+from .memory import LONG_TRACK, in_turn
 from .payloads import band_payload, pack
 from .view import CustomView, Source
 
@@ -189,7 +190,8 @@ class Timeline(CustomView, bundle="timeline"):
         self._refresh_bands(track, result)
         if name == VARIANCE and isinstance(result, DbbmmSegmentation):
             if self._is_new("series", result.solver):
-                self._series_worker.submit(lambda: windowed_series(result), self._take, self._fail)
+                estimate = partial(in_turn, track, partial(windowed_series, result))
+                self._series_worker.submit(estimate, self._take, self._fail)
         elif self._is_new("series", track, name):
             self._series_worker.cancel()
             self._values = attribute_series(track, name)

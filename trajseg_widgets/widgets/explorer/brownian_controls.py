@@ -17,6 +17,7 @@ from ...dbbmm import DbbmmSegmentation
 from ...dbbmm.tables.recurrence import MOST_BACK_POINTERS
 from ...trajectory.units import Unit, display_unit
 from ..link import Link
+from ..memory import each_in_turn
 from ..quantity import slider_payload
 from .class_controls import ClassControls
 from .diagram import Tuned
@@ -98,10 +99,11 @@ class BrownianControls:
         yield from self._classes.messages()
 
     def tuned(self) -> Tuned:
-        solver = self._solvers.dbbmm(self._session.track, self._session.options)
+        track = self._session.track
+        solver = self._solvers.dbbmm(track, self._session.options)
         return Tuned(
             solver,
-            lambda: solver().stability_curves(),
+            lambda: each_in_turn(track, solver().stability_curves()),
             Unit(""),
             self._penalty_number() if self.n_segments is None else None,
             lambda value: setattr(self, "penalty", significant(value, 4)),

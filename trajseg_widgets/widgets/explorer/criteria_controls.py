@@ -16,6 +16,7 @@ from ...criteria import StateGraph, stability_curves
 from ...display.state_graph import graph_colours, in_colours_of
 from ...segmentation import StabilityCurve
 from ...trajectory.units import Unit
+from ..memory import each_in_turn
 from ..quantity import slider_payload, units_for
 from .diagram import Tuned
 from .fitting import Fitting
@@ -87,7 +88,7 @@ class CriteriaControls:
 
         return Tuned(
             (subject, axis.low, axis.high),
-            curves,
+            lambda: each_in_turn(track, curves()),
             tunable.unit,
             tunable.value,
             lambda value: self._enter(tunable, replace(axis, unit=tunable.unit).rounded(value)),

@@ -166,7 +166,7 @@ class Explorer(Workbench):
         """Return the text of a Python program that gives exactly what is on screen."""
         session, is_similarity = self.session, self.tab == "similarity"
         lines = tracks_lines(self.tracks, self._number)
-        if not is_similarity or self.similarity.compare == "segments":
+        if not is_similarity or self.similarity.compare != "tracks":
             lines.append(f"track = tracks[{session.individual!r}]")
             lines += replace(session.settings, metric=None).to_python().splitlines()
         elif self.max_gap is not None:

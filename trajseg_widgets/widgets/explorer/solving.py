@@ -12,7 +12,7 @@ from ...segmentation import Segmentation
 from ...trajectory import Trajectory
 from ..link import Link
 from ..logged import logged_warnings
-from ..memory import release_freed_memory
+from ..memory import in_turn, release_freed_memory
 from ..worker import Worker, delivery_lock
 
 # Room for the clauses of a usual graph at a million fixes.
@@ -76,7 +76,11 @@ class Solving:
             release_freed_memory()  # The next method's tables would come on top of the last's.
         if segmenting_part(settings) != self._asked:
             self._asked = segmenting_part(settings)
-            self.worker.submit(partial(self._solve, settings, track), self._show, self._fail)
+            solve: Callable[[], tuple[Segmentation, list[str]]]
+            solve = partial(self._solve, settings, track)
+            if link.segmentation is None:  # Work for the last track or method may still be running.
+                solve = partial(in_turn, track, solve)
+            self.worker.submit(solve, self._show, self._fail)
 
     def outcome(self) -> Segmentation:
         """The result of the present settings, waited for. Without one, its error is raised."""

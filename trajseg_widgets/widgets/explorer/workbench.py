@@ -105,7 +105,7 @@ class Workbench(Linked, ipywidgets.Box):
             ),
             titles.MATRIX: lambda: widgets.MatrixView(link, rules=session.graph),
             titles.DP_TABLE: lambda: widgets.TableInspector(link),
-            titles.HMM: lambda: widgets.HmmStepper(link),
+            titles.HMM: lambda: widgets.HmmStepper(self.similarity),
             titles.COMPARE: lambda: Form(link, session, "comparison", self.pins.controls),
             titles.DRAW: lambda: DrawPanel(session),
             titles.DATA: lambda: widgets.DataPanel(
