@@ -33,8 +33,9 @@ class Tab:
         self.address = f"token=secret&page={own.stem}"
         return self.explorer
 
-    def upload(self, name, track):
-        panel, data = self.explorer.panels.show("Data"), as_csv(track)
+    def upload(self, name, content):
+        panel = self.explorer.panels.show("Data")
+        data = content if isinstance(content, bytes) else as_csv(content)
         message = {"transfer": name, "name": name, "offset": 0, "total": len(data), "isLast": True}
         panel._dispatch(None, {"type": "upload", **message}, [data])
         panel.wait()
@@ -74,6 +75,16 @@ def test_two_tabs_keep_their_own_work_and_a_new_one_takes_the_newest(open_tab):
     assert open_tab().explorer.max_gap == "5h"
     assert (len(one.reload().track), one.explorer.max_gap) == (len(FISHER), None)
     assert (len(other.reload().track), other.explorer.max_gap) == (len(GOOSE), "5h")
+
+
+def test_a_loaded_time_zone_still_waits_for_its_file_after_a_reload(open_tab):
+    tab = open_tab()
+    settings = ts.Settings(tab.explorer.graph, reading={"timezone": "America/New_York"})
+    tab.upload("settings.json", settings.to_json().encode())
+    tab.reload()
+    rows = "".join(f"2024-01-05 12:0{minute}:00,5.{minute},50\n" for minute in range(9))
+    tab.upload("local.csv", f"time,lon,lat\n{rows}".encode())
+    assert tab.explorer.track.timestamps[0].tz_convert("UTC").hour == 17
 
 
 def test_a_drawing_outlasts_a_reload(open_tab):

@@ -10,6 +10,7 @@ import pytest
 import trajseg_widgets as ts
 from tests.widgets.explorer_screen import notes
 from trajseg_widgets.analysis import Mark
+from trajseg_widgets.analysis.stop_scale import stop_scales
 from trajseg_widgets.criteria import AngularRange, Disk, MaxPoints, MinDuration, MinPoints
 from trajseg_widgets.widgets.explorer import criteria_controls, solving
 from trajseg_widgets.widgets.explorer.wording import describe
@@ -144,6 +145,32 @@ def test_every_segment_meets_a_state_if_that_is_asked_for(explore):
     matrices = [state.criterion.matrix(FISHER) for state in rules.states.values()]
     for first, last in pairwise(cuts):
         assert any(matrix[first, last] for matrix in matrices)
+
+
+def test_the_screen_says_that_no_scale_stands_out_until_the_rules_change(explore):
+    steps = np.random.default_rng(0).normal(0, 30, (2, 600))
+    explorer = explore(ts.Trajectory.from_xy(*steps.cumsum(axis=1), 60 * np.arange(600)))
+    (warning,) = notes(explorer.controls, "warning")
+    assert "No scale of stops stands out" in warning
+    explorer.controls.use("stop: radius", 77)
+    assert notes(explorer.controls, "warning") == []
+    explorer.undo()
+    assert notes(explorer.controls, "warning") == [warning]
+
+
+@pytest.mark.slow
+def test_each_clear_scale_is_offered_by_name_and_gives_way_to_a_new_file(explore):
+    goose = ts.datasets.simulate_goose(0).track
+    explorer, scales = explore(goose), stop_scales(goose).query("clear and not suggested")
+    assert len(scales)
+    for scale in scales.itertuples():
+        explorer.controls.use("Rules", f"Stops of {scale.name}")
+        assert explorer.graph == ts.suggest_rules(
+            goose, duration=scale.duration, radius=scale.radius
+        )
+    explorer.tracks = {"fisher": FISHER}
+    assert explorer.graph == ts.suggest_rules(FISHER)
+    assert explorer.controls.offered["Rules"].shown["chosen"] == "Stop and move"
 
 
 def test_settings_that_segment_differently_are_described_differently():

@@ -10,7 +10,7 @@ import secrets
 import shutil
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import parse_qs
 
 import anywidget
@@ -19,7 +19,7 @@ import traitlets
 from ..io import Tracks
 from .explorer import Explorer, explore
 from .explorer.panels import DATA
-from .explorer.session import NamedTracks, Session, Version
+from .explorer.session import NamedTracks, Version
 from .files.attempts import Origin, attempt_behind, attempt_reading
 
 SUFFIX = ".page"
@@ -31,6 +31,7 @@ class _Work(NamedTuple):
     version: Version
     individual: str
     origin: Origin | None
+    loaded_answers: dict[str, Any]
 
 
 class _Address(anywidget.AnyWidget):
@@ -58,11 +59,11 @@ def resume(file: str | None, memory: str) -> Explorer:
         explorer, examples = explore(tracks, work and work.version.settings), None
     if work:
         explorer.session.resume(work.version, work.individual)
+    if work and work.loaded_answers:
+        explorer.panels.get(DATA).loaded_answers = work.loaded_answers
     address = _Address(page=secrets.token_hex(8))
     explorer.when_closed(address.close)
-    keeper = _Keeper(explorer.session, Path(memory, address.page + SUFFIX), examples, work)
-    explorer.session.listeners.append(keeper.save)
-    keeper.save()
+    _Keeper(explorer, Path(memory, address.page + SUFFIX), examples, work).save()
     return explorer
 
 
@@ -76,30 +77,38 @@ def _earlier_work(folder: Path) -> _Work | None:
 
 
 class _Keeper:
-    """Saves a session to `file`. While `examples` stand in for a file, `earlier` work is kept."""
+    """Saves an explorer's work to `file` after each change.
+
+    While `examples` stand in for a file that can't be read, the `earlier` work is kept instead.
+    """
 
     def __init__(
-        self, session: Session, file: Path, examples: NamedTracks | None, earlier: _Work | None
+        self, explorer: Explorer, file: Path, examples: NamedTracks | None, earlier: _Work | None
     ) -> None:
-        self._session, self._file, self._examples, self._earlier = session, file, examples, earlier
+        self._explorer, self._file = explorer, file
+        self._examples, self._earlier = examples, earlier
         self._tracks: NamedTracks | None = None
         self._origin: Origin | None = None
+        explorer.session.listeners.append(self.save)
 
     def save(self) -> None:
-        if work := self._earlier if self._session.now.tracks is self._examples else self._work():
+        if work := self._earlier if self._explorer.tracks is self._examples else self._work():
             # Renaming keeps the old work whole if the kernel ends in mid-write.
             scratch = self._file.with_suffix(".new")
             scratch.write_bytes(pickle.dumps(work))
             scratch.replace(self._file)
 
     def _work(self) -> _Work:
-        version = self._session.now
+        explorer, version = self._explorer, self._explorer.session.now
         if version.tracks is not self._tracks:
             self._tracks, attempt = version.tracks, attempt_behind(version.tracks)
             self._origin = attempt and _lasting(attempt.origin, self._file.parent)
         if self._origin:
             version = replace(version, tracks={})
-        return _Work(version, self._session.individual, self._origin)
+        data = explorer.panels.made.get(DATA)
+        return _Work(
+            version, explorer.individual, self._origin, data.loaded_answers if data else {}
+        )
 
 
 def _lasting(origin: Origin, folder: Path) -> Origin:

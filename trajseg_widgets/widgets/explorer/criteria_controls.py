@@ -15,7 +15,7 @@ from ...analysis.settings_marks import marked_labels
 from ...criteria import StateGraph, stability_curves
 from ...display.state_graph import graph_colours, in_colours_of
 from ...segmentation import StabilityCurve
-from ...trajectory.units import Unit
+from ...trajectory.units import Unit, counted
 from ..memory import each_in_turn
 from ..quantity import slider_payload, units_for
 from .diagram import Tuned
@@ -23,6 +23,7 @@ from .fitting import Fitting
 from .form import Control, button, menu, note, number, row
 from .session import Session
 from .solving import Solvers
+from .suggestions import OPENING_PRESET
 
 OWN_RULES, PRESENT_RULES = "Your own rules", "Your present rules"
 MOST_OWN_RULES = 5
@@ -56,6 +57,12 @@ class CriteriaControls:
             yield from (self._slider(tunable, tunable is chosen) for tunable in group)
 
     def messages(self) -> Iterator[Control]:
+        now = self._session.now
+        if self._session.graph.note:
+            yield note("warning", self._session.graph.note)
+        if now.preset == OPENING_PRESET and now.scales:
+            others = counted(len(now.scales), "other scale")
+            yield note("help", f"The Rules menu has stops at {others}.")
         if not self._has_labels:
             yield note("help", HOW_TO_LABEL)
         yield from self._fitting.messages(FITTING)
@@ -152,7 +159,7 @@ class CriteriaControls:
             for place, rules in enumerate(now.own_rules, 1)
         }
         options: dict[str, Callable[[], None]] = {
-            **{name: partial(self._use_preset, name) for name in PRESETS},
+            **{name: partial(self._use_preset, name) for name in (*PRESETS, *now.scales)},
             **{name: partial(self._use_own, rules) for name, rules in own.items()},
         }
         unlisted = PRESENT_RULES if own else OWN_RULES
@@ -160,17 +167,18 @@ class CriteriaControls:
         return menu("Rules", options, chosen)
 
     def _use_preset(self, name: str) -> None:
-        self.replace_rules(self._session.suggested(name), name)
+        rules, scales = self._session.suggested(name)
+        self.replace_rules(rules, preset=name, scales=scales)
 
-    def replace_rules(self, rules: StateGraph, preset: str | None = None) -> None:
-        """The user's rules become the first of those set aside."""
+    def replace_rules(self, rules: StateGraph, **fields: Any) -> None:
+        """Use other rules, with these `fields` of the version. The user's own are kept."""
         now, present = self._session.now, self._session.graph
         own = now.own_rules
         if now.preset is None:
             own = (present, *(each for each in own if each != present))[:MOST_OWN_RULES]
         self._forget_sliders()
         settings = replace(now.settings, criteria=rules)
-        self._session.change(settings=settings, preset=preset, own_rules=own, positions={})
+        self._session.change(settings=settings, own_rules=own, positions={}, **fields)
 
     def _use_own(self, rules: StateGraph) -> None:
         now, present = self._session.now, self._session.graph

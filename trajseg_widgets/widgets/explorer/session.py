@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...analysis import Settings
-from ...analysis.presets import PRESETS, suggest_rules
+from ...analysis.presets import PRESETS
 from ...checks import check_choice
 from ...criteria import Criterion, StateGraph
 from ...display.state_graph import Position
@@ -15,9 +15,9 @@ from ...similarity import Metric
 from ...trajectory import Duration, Trajectory
 from ..history import History
 from ..worker import delivery_lock
+from .suggestions import OPENING_PRESET, Scales, suggest
 
 TABS = {"criteria": "Criteria", "dbbmm": "Brownian bridge", "similarity": "Similarity"}
-OPENING_PRESET = next(iter(PRESETS))
 
 NamedTracks = Mapping[str, Trajectory]
 
@@ -27,6 +27,7 @@ class Version:
     """One step of the history. Every result follows from `tracks` and `settings` alone.
 
     `preset` names the suggestion that the rules came from, until the user changes them.
+    `scales` are the other scales of stops that the last suggestion for these tracks found.
     `own_rules` and `own_criterion` are the user's own, kept while they try others. `positions`
     place the states in the editor. Only the Similarity tab records an `individual`, which is its
     query, and a `focus`, which is the last choice made in its view.
@@ -36,6 +37,7 @@ class Version:
     settings: Settings
     tab: str
     preset: str | None = None
+    scales: Scales = field(default_factory=dict)
     pins: Mapping[str, Settings] = field(default_factory=dict)
     own_rules: tuple[StateGraph, ...] = ()
     own_criterion: Criterion | None = None
@@ -66,9 +68,10 @@ class Session:
         self.gapped = _with_gap(tracks, max_gap)
         self.individual = self._known(individual or next(iter(tracks)))
         preset = OPENING_PRESET if given.criteria is None else None
+        rules, scales = self.suggested(preset) if preset else (given.criteria, {})
         whole = replace(
             given,
-            criteria=self.suggested(preset) if preset else given.criteria,
+            criteria=rules,
             dbbmm=given.dbbmm or {},
             metric=given.metric or _default_metric(tracks),
             max_gap=max_gap,
@@ -77,7 +80,9 @@ class Session:
             label_column=label_column or given.label_column,
         )
         tab = tab or given.chosen_method or ("similarity" if settings else "criteria")
-        self.history = History(_on_tab(Version(tracks, whole, tab, preset), self.individual))
+        self.history = History(
+            _on_tab(Version(tracks, whole, tab, preset, scales), self.individual)
+        )
 
     @property
     def now(self) -> Version:
@@ -156,22 +161,23 @@ class Session:
         before, settings = self.now, self._completed(settings or self.settings)
         fields: dict[str, Any] = {"tab": _tab_for(settings, before)}
         if tracks is not before.tracks:
-            settings = replace(settings, reading=_reading_of(tracks))
+            settings, fields["scales"] = replace(settings, reading=_reading_of(tracks)), {}
             if settings.metric == _default_metric(before.tracks):
                 settings = replace(settings, metric=_default_metric(tracks))
             if before.preset and settings.criteria is before.settings.criteria:
                 gapped = _with_gap(tracks, settings.max_gap)
                 shown = gapped.get(self.individual, next(iter(gapped.values())))
-                settings = replace(settings, criteria=_suggest(gapped, shown, before.preset))
-                fields["preset"] = before.preset
+                fields["preset"] = before.preset if before.preset in PRESETS else OPENING_PRESET
+                rules, fields["scales"] = suggest(gapped.values(), shown, fields["preset"])
+                settings = replace(settings, criteria=rules)
         self.change(tracks=tracks, settings=settings, **fields)
         if tracks is not before.tracks:
             # Undo reaches back over one change of tracks, so that old files don't fill the memory.
             self.history.forget(lambda version: version.tracks is not before.tracks)
 
-    def suggested(self, preset: str) -> StateGraph:
-        """A preset's rules, with one set of values for the whole study."""
-        return _suggest(self.gapped, self.track, preset)
+    def suggested(self, title: str) -> tuple[StateGraph, Scales]:
+        """The rules of a preset or a scale for the whole study, and its other scales."""
+        return suggest(self.gapped.values(), self.track, title)
 
     def undo(self) -> None:
         with delivery_lock:
@@ -247,13 +253,6 @@ def _tab_for(settings: Settings, before: Version) -> str:
 
 def _with_gap(tracks: NamedTracks, max_gap: Duration | None) -> dict[str, Trajectory]:
     return {name: track.with_max_gap(max_gap) for name, track in tracks.items()}
-
-
-def _suggest(tracks: NamedTracks, shown: Trajectory, preset: str) -> StateGraph:
-    """Suggest rules from the tracks that have the same units as the one on show."""
-    units = shown.length_unit, shown.time_unit
-    alike = [t for t in tracks.values() if (t.length_unit, t.time_unit) == units and len(t) > 1]
-    return suggest_rules(alike or None, preset)
 
 
 def _default_metric(tracks: NamedTracks) -> Metric:
