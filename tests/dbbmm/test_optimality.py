@@ -45,6 +45,7 @@ def check_against(model, prepare, penalty):
     return results
 
 
+@pytest.mark.slow
 @settings(max_examples=120)
 @given(cases(closed_form=True), criteria, penalties, models)
 def test_compressed_table_is_optimal(case, criterion, penalty, name):
@@ -62,6 +63,7 @@ def test_compressed_table_is_optimal(case, criterion, penalty, name):
         assert result.deviance == pytest.approx(model.deviance_of(result), abs=1e-6)
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(cases(longest=40), criteria, penalties, models)
 def test_sampled_table_is_optimal_over_its_variances(case, criterion, penalty, name):

@@ -16,6 +16,7 @@ def changing(seed, segments=12):
     return brownian(np.repeat(10 ** random.uniform(0, 2, segments), 60), seed)
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(
     cases(longest=40),
@@ -57,6 +58,7 @@ def test_every_step_is_what_the_solver_gives(options):
             assert len(segment_dbbmm(track, penalty)) == step.segments
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(st.integers(0, 2**32), models, st.sampled_from([None, "auto", MinDuration(25)]))
 def test_shortlists_of_breakpoints_lose_no_step(seed, name, criterion):

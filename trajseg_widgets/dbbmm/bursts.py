@@ -5,6 +5,8 @@ error. Every variance up to some bound is then about as likely, and the likelies
 The long steps between the bursts, which no such residual tests, tell which of them it is.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..arrays import Floats, Ints
@@ -17,7 +19,9 @@ ACCEPTED_RISE = 10.83
 LEAST_ADVANTAGE = 5.0
 
 
-def settled_by_steps(bridges: Bridges, steps: Bridges, rows: Ints, likeliest: Floats) -> Floats:
+def settled_by_steps(
+    bridges: Bridges, make_steps: Callable[[], Bridges], rows: Ints, likeliest: Floats
+) -> Floats:
     """The variances between the `rows`. Where the bridges can't tell theirs from rest, it is that
     of the steps, if they accept it and the steps measure it far more precisely."""
     cost = part_costs(bridges.residuals, rows)
@@ -25,6 +29,7 @@ def settled_by_steps(bridges: Bridges, steps: Bridges, rows: Ints, likeliest: Fl
     vague = np.flatnonzero(cost(np.full(len(likeliest), bridges.residuals.floor)) <= accepted)
     if len(vague) == 0:
         return likeliest
+    steps = make_steps()
     firsts, ends = rows[vague], rows[vague + 1]
     fixes = bridges.first_fixes[firsts], bridges.last_fixes[ends - 1]
     own_bridges = bridges.residuals.runs(firsts, ends)

@@ -73,11 +73,14 @@ class DynamicProgram:
         """ln n, for n fixes."""
         return math.log(len(self.track))
 
+    @property
+    def can_be_drowned(self) -> bool:
+        """Whether location error can drown the left-out fixes, so that `steps` may know better."""
+        return self.model == "bridges" and bool(self.location_errors.any())
+
     @cached_property
-    def steps(self) -> Bridges | None:
-        """The steps, as a second opinion where location error can drown the left-out fixes."""
-        if self.model != "bridges" or not self.location_errors.any():
-            return None
+    def steps(self) -> Bridges:
+        """The track's steps, as a second opinion on the variances."""
         return self._screened_bridges("steps")[0]
 
     def _screened_bridges(self, model: ModelName) -> tuple[Bridges, Bridges]:

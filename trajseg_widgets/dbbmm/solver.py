@@ -184,8 +184,8 @@ class DbbmmSolver(DynamicProgram):
         fitted, costs = fit_parts(self.bridges.residuals, rows)
         if self.measured is not self.bridges:
             fitted, _ = fit_parts(self.measured.residuals, rows)
-        if self.steps is not None:
-            fitted = settled_by_steps(self.measured, self.steps, rows, fitted)
+        if self.can_be_drowned:
+            fitted = settled_by_steps(self.measured, lambda: self.steps, rows, fitted)
         first_fixes = self.bridges.first_fixes[rows[:-1]]
         breakpoints = np.union1d(first_fixes, self.forced_breakpoints)
         count, places = len(breakpoints) - 1, np.searchsorted(breakpoints, first_fixes)

@@ -243,7 +243,8 @@ def _bridging_variances(result: DbbmmSegmentation) -> Floats:
     variances = result.variances.copy()
     # A segment that can't be told from rest may lie at the floor. It takes the variance of its
     # steps, up to the most that its bridges allow.
-    if (steps := result.solver.steps) is not None:
+    if result.solver.can_be_drowned:
+        steps = result.solver.steps
         low, high = result.confidence_intervals(0.999).T
         vague = np.flatnonzero(low == 0)
         firsts, ends = np.searchsorted(steps.first_fixes, result.breakpoints[[vague, vague + 1]])

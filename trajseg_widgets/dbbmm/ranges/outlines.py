@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from ...arrays import Floats
+from ...arrays import Bools, Floats
 from ...trajectory import LocalFrame, ground
 from .patches import Patch
 
@@ -19,31 +19,55 @@ OVERLAP = 1e-3
 
 def outline(patches: Sequence[Patch], threshold: float, frame: LocalFrame) -> shapely.MultiPolygon:
     """Where the share of the time per area reaches `threshold`, in the track's own coordinates."""
-    reached = [p for p in patches if float(p.density.max()) > threshold * p.grid.cell**2]
-    inner, outer = zip(*(_polygons(patch, threshold) for patch in reached), strict=True)
+    reached = [p for p in patches if p.density.max() > np.float64(threshold * p.grid.cell**2)]
+    traced = [_trace(patch, threshold) for patch in reached]
+    polygons = shapely.make_valid(np.concatenate(traced))
+    # Each patch draws only its own tiles. All are cut in one call, as each call takes long.
+    owners = np.repeat(np.arange(len(reached)), [len(each) for each in traced])
+    cells, grounds = np.array([p.grid.cell for p in reached]), [_drawn_ground(p) for p in reached]
+    inside, around = shapely.buffer(grounds, [-cells / 2, OVERLAP * cells], join_style="mitre")
+    shapely.prepare(inside)
+    is_inner = shapely.contains_properly(inside[owners], polygons)
+    outer = shapely.intersection(polygons[~is_inner], around[owners[~is_inner]])
     # Only the polygons at a patch's edge can meet others, and joining is slow.
-    joined = shapely.get_parts(shapely.union_all(np.concatenate(outer)))
-    region = _as_region(np.concatenate([joined, *inner]))
+    joined = shapely.get_parts(shapely.union_all(outer))
+    region = _as_region(np.concatenate([joined, polygons[is_inner]]))
     if frame.centre is not None:
         region = _to_degrees(region, frame.centre, patches[0].grid.cell)
     return _as_region(shapely.make_valid(region))
 
 
-def _polygons(patch: Patch, threshold: float) -> tuple[Geometries, Geometries]:
-    """The patch's polygons well inside its drawn tiles, and the others cut to those tiles."""
+def _trace(patch: Patch, threshold: float) -> Geometries:
+    """The polygons in which a patch reaches the threshold."""
     x, y, cell = patch.grid
-    tracer = contourpy.contour_generator(x, y, patch.density, fill_type="ChunkCombinedOffsetOffset")
+    is_reached = patch.density > np.float64(threshold * cell**2)
+    rows, columns = (_span(is_reached.any(axis=axis)) for axis in (1, 0))
+    # `contour_generator` would spend five times as long on looking for masked values.
+    tracer = contourpy.SerialContourGenerator(
+        *np.broadcast_arrays(x[columns], y[rows, None], patch.density[rows, columns]),
+        None,  # type: ignore[arg-type]  # no mask, as `contour_generator` itself passes it
+        corner_mask=False,
+        line_type=contourpy.LineType.Separate,
+        fill_type=contourpy.FillType.ChunkCombinedOffsetOffset,
+        quad_as_tri=False,
+        z_interp=contourpy.ZInterp.Linear,
+    )
     points, rings, shells = (chunks[0] for chunks in tracer.filled(threshold * cell**2, np.inf))
-    polygons = shapely.from_ragged_array(shapely.GeometryType.POLYGON, points, (rings, shells))
-    polygons = shapely.make_valid(polygons)
+    return shapely.from_ragged_array(shapely.GeometryType.POLYGON, points, (rings, shells))
+
+
+def _span(is_reached: Bools) -> slice:
+    """From just before the first cell that is reached to just after the last."""
+    cells = np.flatnonzero(is_reached)
+    return slice(max(cells[0] - 1, 0), cells[-1] + 2)
+
+
+def _drawn_ground(patch: Patch) -> shapely.Geometry:
     rows, columns = patch.drawn.shape
-    own = shapely.box(*patch.bounds_of(0, 0)[:2], *patch.bounds_of(rows - 1, columns - 1)[2:])
-    if not patch.drawn.all():
-        own -= shapely.union_all(shapely.box(*patch.bounds_of(*np.nonzero(~patch.drawn))))
-    inside, around = shapely.buffer(own, [-cell / 2, OVERLAP * cell], join_style="mitre")
-    shapely.prepare(inside)
-    is_inner = shapely.contains_properly(inside, polygons)
-    return polygons[is_inner], shapely.intersection(polygons[~is_inner], around)
+    whole = shapely.box(*patch.bounds_of(0, 0)[:2], *patch.bounds_of(rows - 1, columns - 1)[2:])
+    if patch.drawn.all():
+        return whole
+    return whole - shapely.union_all(shapely.box(*patch.bounds_of(*np.nonzero(~patch.drawn))))
 
 
 def _as_region(geometries: Geometries | shapely.Geometry) -> shapely.MultiPolygon:

@@ -25,11 +25,8 @@ NEGLECTED_SHARE = 0.004
 PATCHES_PER_ZOOM, MOST_ZOOMS = 300, 6
 MOMENTS, PATCH_MOMENTS = 1_200_000, 30_000
 
-# The centres of a patch's cells along one axis, in coarse cells from the tile's edge, and the
-# matrix that interpolates the coarse cells' shares onto them.
+# The centres of a patch's cells along one axis, in coarse cells from the tile's edge.
 CENTRES = (np.arange((TILE + 2 * RIM) * ZOOM) + 0.5) / ZOOM - RIM
-DISTANCES = np.abs(CENTRES[:, None] - np.arange(0.5 - RIM, TILE + RIM))
-INTERPOLATION = (np.maximum(1 - DISTANCES, 0) / ZOOM).astype(np.float32)
 
 
 class Patch(NamedTuple):
@@ -45,12 +42,6 @@ class Patch(NamedTuple):
     drawn: Bools
     measured: Bools
     weight: float
-
-    def cells_of(self, tiles: Bools) -> Bools:
-        """Which cells of the grid lie in these tiles."""
-        cells = np.zeros(self.density.shape, np.bool_)
-        _inside(cells, self.border)[:] = tiles.repeat(TILE, axis=0).repeat(TILE, axis=1)
-        return cells
 
     def bounds_of(self, row: Ints | int, column: Ints | int) -> tuple[Floats, ...]:
         """The least x and y of some tiles, and their greatest."""
@@ -156,8 +147,19 @@ def _refine(tile: Tile, weight: float) -> tuple[Patch, list[Tile]]:
     x, y = corner[0] + CENTRES * cell, corner[1] + CENTRES * cell
     left, bottom, right, top = tile.bounds
     steps = tile.narrow.take((left <= x[-1]) & (right >= x[0]) & (bottom <= y[-1]) & (top >= y[0]))
-    inherited = INTERPOLATION @ tile.smooth @ INTERPOLATION.T
+    inherited = _zoom_rows(_zoom_rows(tile.smooth.T).T)
     return _draw(steps, Grid(x, y, cell / ZOOM), inherited, RIM * ZOOM, weight, PATCH_MOMENTS)
+
+
+def _zoom_rows(shares: Singles) -> Singles:
+    """Divide each row's shares among `ZOOM` rows, by linear interpolation.
+
+    A matrix product would do, but BLAS would start threads that cost ten times the work.
+    """
+    padded = np.concatenate([shares[:1], shares, shares[-1:]]) / ZOOM
+    progress = ((np.arange(ZOOM, dtype=np.float32) + 0.5) / ZOOM)[:, None]
+    rows = padded[:-1, None] + progress * (padded[1:] - padded[:-1])[:, None]
+    return rows.reshape(-1, shares.shape[1])[ZOOM // 2 : -ZOOM // 2]
 
 
 def _patch(grid: Grid, density: Singles, rim: int, weight: float) -> Patch:

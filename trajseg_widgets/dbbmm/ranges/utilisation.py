@@ -45,9 +45,9 @@ class Steps(NamedTuple):
 
     def take(self, chosen: Bools) -> "Steps":
         """Some of the steps."""
-        if chosen.all():
-            return self
         indices = np.flatnonzero(chosen)
+        if len(indices) == len(chosen):
+            return self
         return Steps(*(column.take(indices, axis=0) for column in self))
 
     def bounds(self) -> Floats:
@@ -96,19 +96,10 @@ def utilisation(steps: Steps, grid: Grid, most_moments: int) -> Singles:
         return density
     counts = _count_moments(steps, grid.cell, most_moments)
     moments = np.empty((4, counts.sum()), np.float32)
-    x, y, shares, classes = moments[:, : _place_moments(steps, counts, grid, moments)]
-    if len(shares) == 0:
-        return density
-    for number in range(round(classes.min()) - 1, round(classes.max()) + 2):
-        deviation = NARROWEST_CLASS * CLASS_RATIO ** (number - 1)
-        spacing = max(int(deviation / POINTS_A_DEVIATION), 1)
-        points = np.zeros([size // spacing + 2 for size in density.shape])
-        _gather(x, y, shares, classes, number, spacing, points)
-        # Sharing a mean among four points adds spacing²/6 to its variance, of which
-        # `_place_moments` has allowed for 1/6.
-        variance, reach = deviation**2 - (spacing**2 - 1) / 6, math.ceil(BLUR_REACH * deviation)
-        bell = np.exp(-(np.arange(-reach, reach + 1, dtype=np.float32) ** 2) / (2 * variance))
-        _add_blurred(points, spacing, bell / bell.sum(), density)
+    placed = _place_moments(steps, counts, grid, moments)
+    if placed:
+        x, y, shares, classes = moments[:, :placed]
+        _add_moments(x, y, shares, classes, density)
     return np.maximum(density, 0, out=density)
 
 
@@ -147,6 +138,39 @@ def _place_moments(steps: Steps, counts: Ints, grid: Grid, moments: Singles) -> 
     return placed
 
 
+@kernel
+def _add_moments(
+    x: Singles, y: Singles, shares: Singles, classes: Singles, density: Singles
+) -> None:
+    """Add each moment's normal distribution to the density, one class of widths at a time."""
+    # Blurring empties `points` again, so that one array serves all classes.
+    points = np.zeros((density.shape[0] + 2, density.shape[1] + 2))
+    for number in range(round(classes.min()) - 1, round(classes.max()) + 2):
+        deviation = NARROWEST_CLASS * CLASS_RATIO ** (number - 1)
+        spacing = max(int(deviation / POINTS_A_DEVIATION), 1)
+        # The first and last column of `points` that each row has anything in.
+        spans = np.zeros((density.shape[0] // spacing + 2, 2), np.int64)
+        spans[:, 0] = points.shape[1]
+        _gather(x, y, shares, classes, number, spacing, points, spans)
+        # Sharing a mean among four points adds spacing²/6 to its variance, of which
+        # `_place_moments` has allowed for 1/6.
+        bell = _bell(deviation**2 - (spacing**2 - 1) / 6, math.ceil(BLUR_REACH * deviation))
+        line = np.zeros(density.shape[1] + 2 * spacing + len(bell), np.float32)
+        _add_blurred(points, spans, spacing, bell, line, density)
+
+
+@kernel
+def _bell(variance: float, reach: int) -> Singles:
+    """A normal distribution at the whole numbers from -`reach` to `reach`, which adds up to 1."""
+    bell, total = np.empty(2 * reach + 1, np.float32), 0.0
+    for k in range(len(bell)):
+        bell[k] = math.exp(-((k - reach) ** 2) / (2 * variance))
+        total += bell[k]
+    for k in range(len(bell)):
+        bell[k] /= total
+    return bell
+
+
 @kernel(allocates=False)
 def _gather(
     x: Singles,
@@ -156,6 +180,7 @@ def _gather(
     number: int,
     spacing: int,
     points: Floats,
+    spans: Ints,
 ) -> None:
     """Add class `number`'s part of each moment to the four points around its mean."""
     for k in range(len(shares)):
@@ -165,33 +190,40 @@ def _gather(
             part = 1 - distance**2 if distance < 0.5 else (distance - 1) * (distance - 2) / 2
             column, row = int(x[k] / spacing), int(y[k] / spacing)
             across, up, share = x[k] / spacing - column, y[k] / spacing - row, part * shares[k]
-            points[row, column] += share * (1 - up) * (1 - across)
-            points[row, column + 1] += share * (1 - up) * across
-            points[row + 1, column] += share * up * (1 - across)
-            points[row + 1, column + 1] += share * up * across
-
-
-@kernel(fastmath={"contract"})
-def _add_blurred(points: Floats, spacing: int, bell: Singles, density: Singles) -> None:
-    """Spread each row of points along x, and then along y. Empty ground costs next to nothing."""
-    (rows, columns), reach = density.shape, len(bell) // 2
-    line = np.zeros(points.shape[1] * spacing + 2 * reach, np.float32)  # from the column -reach
-    for row in range(len(points)):
-        first, end = columns, 0
-        for column in range(points.shape[1]):
-            if points[row, column] != 0:
-                _add_scaled(line[column * spacing :], points[row, column], bell)
-                first, end = min(first, column * spacing - reach), column * spacing + reach + 1
-        if end:
-            first, end, y = max(first, 0), min(end, columns), row * spacing
-            for k in range(max(y - reach, 0), min(y + reach + 1, rows)):
-                _add_scaled(
-                    density[k, first:], bell[k - y + reach], line[first + reach : end + reach]
+            for at, weight in ((row, share * (1 - up)), (row + 1, share * up)):
+                points[at, column] += weight * (1 - across)
+                points[at, column + 1] += weight * across
+                spans[at, 0], spans[at, 1] = (
+                    min(spans[at, 0], column),
+                    max(spans[at, 1], column + 1),
                 )
-            line[:] = 0
+
+
+@kernel(allocates=False, fastmath={"contract"})
+def _add_blurred(
+    points: Floats, spans: Ints, spacing: int, bell: Singles, line: Singles, density: Singles
+) -> None:
+    """Spread each row of points along x into `line`, and that along y into the density.
+
+    `line` starts half a bell before the grid's first column.
+    """
+    (rows, columns), reach = density.shape, len(bell) // 2
+    for row in range(len(spans)):
+        left, right = spans[row, 0], spans[row, 1]
+        if left > right:
+            continue
+        for column in range(left, right + 1):
+            if points[row, column] != 0:
+                _add_scaled(line[column * spacing :], np.float32(points[row, column]), bell)
+                points[row, column] = 0
+        first, end = max(left * spacing - reach, 0), min(right * spacing + reach + 1, columns)
+        y = row * spacing
+        for k in range(max(y - reach, 0), min(y + reach + 1, rows)):
+            _add_scaled(density[k, first:], bell[k - y + reach], line[first + reach : end + reach])
+        line[left * spacing : right * spacing + len(bell)] = 0
 
 
 @helper
-def _add_scaled(totals: Singles, factor: float, values: Singles) -> None:
+def _add_scaled(totals: Singles, factor: np.float32, values: Singles) -> None:
     for k in range(len(values)):
         totals[k] += factor * values[k]
