@@ -10,15 +10,13 @@ export interface Axis {
   high: number;
   title: string;
   log_scale: boolean;
-  whole_numbers: boolean;
 }
 
 /** Pairs of x and y. A NaN breaks the line. */
 export type LinePayload = DataView;
 
-export function axisScale({ low, high, log_scale, whole_numbers }: Axis, range: Interval): Scale {
-  if (log_scale) return logScale([low, high], range);
-  return linearScale([low, high], range, Number(whole_numbers));
+export function axisScale({ low, high, log_scale }: Axis, range: Interval): Scale {
+  return (log_scale ? logScale : linearScale)([low, high], range);
 }
 
 /** What a screen reader says of an axis. */

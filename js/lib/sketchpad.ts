@@ -75,6 +75,7 @@ export class Sketchpad {
   private unit: string;
   private paper!: Paper;
   private marks: Marks = {};
+  private nextDrawing = 0;
   private chosen = -1;
   private reach = REACH.fix;
   /** The drag under way: where it began, and when a stroke last left a fix. */
@@ -113,7 +114,11 @@ export class Sketchpad {
   /** Draws a result on the fixes. It stays, through edits too, until the next call. */
   show(marks: Marks): void {
     this.marks = marks;
-    this.draw();
+    // One result can bring several calls, and they are drawn together.
+    this.nextDrawing ||= requestAnimationFrame(() => {
+      this.nextDrawing = 0;
+      this.draw();
+    });
   }
 
   private listen(root: HTMLElement): void {

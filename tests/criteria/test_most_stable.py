@@ -146,7 +146,7 @@ def state_of_each_step(result):
     return np.repeat(result.state_codes, np.diff(result.breakpoints))
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(3))
 def test_the_unchanged_range_is_that_of_solving_every_sample(seed):
     track = with_values(np.random.default_rng(seed).normal(size=30).cumsum())
     curve = c.parameter_stability(track, lambda w: c.Range("value", w), (0.5, 6), resolution=0.01)

@@ -56,6 +56,11 @@ def test_a_drawing_without_a_segmentation_is_shown_with_the_reason():
     assert not pad.link.problem
 
 
+def test_a_function_that_returns_no_segmentation_is_told_so():
+    pad = Sketchpad(ts.datasets.teaching_track().track, lambda track: [0, 11])
+    assert pad.link.problem == "solve must return a Segmentation, not list."
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

@@ -202,6 +202,8 @@ class Sketchpad(CustomView, bundle="sketchpad"):
 
     def _outcome(self, track: Trajectory) -> tuple[Segmentation | None, Any]:
         result = self._solve(track) if self._solve else None
+        if not isinstance(result, Segmentation | None):
+            raise TypeError(f"solve must return a Segmentation, not {type(result).__name__}.")
         if self._challenge is None:
             return result, None
         is_solved, text = self._challenge.judge(track, result)

@@ -165,6 +165,6 @@ class CustomView(Linked, Bundled):
 
 
 class Overlay(Bundled):
-    """Our drawing over an ipyleaflet map, from the traits of the box of both."""
+    """Our part of an ipyleaflet map or a bqplot chart, from the traits of the box of both."""
 
     host = traitlets.Unicode().tag(sync=True)
