@@ -1,5 +1,9 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
+
+from tests.browser.notebook import Notebook
 
 LOBBY = "tracks = ts.datasets.simulate_lobby()"
 # Five level lines, whose places on the map are easy to point at.
@@ -100,8 +104,7 @@ tracks = {
 
 
 def test_frechet_and_dtw_draw_their_links(notebook):
-    out = show(notebook, LOBBY)
-    notebook.run("view.pair = list(tracks)[0], list(tracks)[1]")
+    out = show(notebook, LANES, "tracks, pair=('near', 'middle')")
     inked_share = """canvas => {
         const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
         return data.filter((byte, at) => at % 4 === 3 && byte > 0).length / (data.length / 4) }"""
@@ -130,6 +133,31 @@ def test_hmm_steps_follow_the_metric_that_is_chosen(notebook):
     choose(out, "Metric", "hmm_speed")
     out.get_by_role("button", name="HMM steps").click()
     expect(out).to_contain_text("5 states of 3 Gaussians, on speed")
+
+
+def test_an_animals_trips_are_clustered_and_exported_on_a_laptop(browser, server):
+    laptop = Notebook(browser, server, laptop=True)
+    out = laptop.show("""
+import trajseg_widgets as ts
+from trajseg_widgets.criteria import Away, Near
+colony = (-5.73, -16.01)
+rules = ts.StateGraph({"colony": Near(colony, 2000), "trip": Away(colony, 2000)})
+explorer = ts.explore(ts.datasets.simulate_boobies(), rules)
+explorer""")
+    out.get_by_role("button", name="Similarity").click()
+    choose(out, "Compare", "trips")
+    expect(listed(out).first).to_contain_text("trip")
+    for metric, words in (("frechet", "in bold"), ("hmm_speed_histogram", "numbered by state")):
+        choose(out, "Metric", metric)
+        expect(out.locator(".ts-sim-pair")).to_contain_text(words)
+        laptop.screenshot(f"similarity-trips-{metric}")
+    open_panel(out, "clusters")
+    expect(out).to_contain_text(re.compile(r"\d trips"))
+    names = laptop.value("[*explorer.tables(), *explorer.figures()]")
+    assert len(set(names)) == len(names) == 5
+    assert laptop.value("all(draw().axes for draw in explorer.figures().values())")
+    laptop.check_errors()
+    laptop.close()
 
 
 def test_long_tracks_are_resampled_for_their_area(notebook):

@@ -1,5 +1,7 @@
 """Fitting a model to one sequence (Porikli 2004, §4)."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple

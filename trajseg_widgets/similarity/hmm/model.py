@@ -1,5 +1,7 @@
 """A left-to-right hidden Markov model whose states emit mixtures of Gaussians (Porikli, §4)."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Self

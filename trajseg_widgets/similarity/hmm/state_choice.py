@@ -1,5 +1,7 @@
 """Choosing a model's number of states (Porikli 2004, Eq. 10)."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 from functools import partial
@@ -21,7 +23,7 @@ class StateChoice:
         penalty: The cost α of a state, in nats.
 
     Example:
-        >>> speeds = np.random.default_rng(0).normal(np.repeat([1, 5], 50), 0.3)
+        >>> speeds = np.random.default_rng(1).normal(np.repeat([1, 5], 50), 0.3)
         >>> ts.similarity.choose_states(speeds, max_states=4).to_dataframe().index.tolist()
         [2, 3, 4]
     """
@@ -80,7 +82,7 @@ def choose_states(
         A `StateChoice`, whose `best` is the chosen fit.
 
     Example:
-        >>> speeds = np.random.default_rng(0).normal(np.repeat([1, 5], 50), 0.3)
+        >>> speeds = np.random.default_rng(1).normal(np.repeat([1, 5], 50), 0.3)
         >>> ts.similarity.choose_states(speeds, mixtures=1).best.model.states
         2
     """

@@ -22,7 +22,7 @@ DEVIATIONS = 2.0
 WORST_SHARE = 0.1
 MOST_POINTS = 1_500
 MOST_MARKS = 40
-MOST_LINKS = 100
+MOST_LINKS = 50
 
 _TURN = np.linspace(0, 2 * np.pi, 41)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
