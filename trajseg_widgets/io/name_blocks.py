@@ -62,7 +62,10 @@ def find_name_blocks(
     for name, column in frame.items():
         if name == FILE or columns.may_be_zone(name) or not _may_have_blocks(column):
             continue
-        codes = spelled(column)[0][rows]
+        codes, values = spelled(column)
+        if len(values) < 2:
+            continue
+        codes = codes[rows]
         # An empty cell or a mistyped name must not hide the blocks around it.
         kept = (codes >= 0) & (np.bincount(codes + 1)[codes + 1] > 1)
         if kept.mean() > 0.5:
@@ -82,9 +85,11 @@ def _blocks_of(column: pd.Series, fixes: _Fixes, has_names: bool) -> NameBlocks 
     rows, owners, points, codes = fixes
     is_same_owner = owners[1:] == owners[:-1]
     changes = (np.diff(codes) != 0) & is_same_owner
+    if not changes.any():
+        return None
     in_file = np.count_nonzero((np.diff(codes[np.lexsort((rows, owners))]) != 0) & is_same_owner)
     blocks = in_file + np.count_nonzero(~is_same_owner) + 1
-    if in_file == 0 or blocks > len(rows) / 2:
+    if blocks > len(rows) / 2:
         return None
     overlap = changes.sum() > 2 * in_file
     follow = not has_names and blocks == len(pd.unique(paired(owners, codes)))
