@@ -23,7 +23,7 @@ def test_the_report_says_which_zone_went_to_which_file(tmp_path):
     (tmp_path / "collar.csv").write_text(NO_ZONE.replace("timestamp", "local time"))
     tracks = answered(tmp_path, timezone=ZONE)
     assert [clock_times(track)[0] for track in tracks.values()] == ["10:00", "15:00"]
-    assert tracks.report.remarks == (
+    assert tracks.report.notes == (
         f"The times of 'bank.csv' are in UTC by the file's own columns, and not in {ZONE}.",
         f"The times of 'collar.csv' were read in {ZONE}.",
     )

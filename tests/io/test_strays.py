@@ -113,7 +113,7 @@ def test_many_dates_far_from_the_rest_may_be_a_second_deployment():
 
 
 @pytest.mark.parametrize(("first_row", "weeks"), [(80, -1024), (10, -1024), (80, 1024)])
-def test_a_week_rollover_is_mended_and_reported(first_row, weeks):
-    tracks = ts.read_tracks(delayed(walk(), first_row, pd.Timedelta(weeks=weeks)))
-    assert list(only(tracks).timestamps) == list(walk()["time"])
-    assert f"Moved {120 - first_row} dates by 1,024 weeks" in repr(tracks.report)
+def test_a_week_rollover_is_mended_and_reported(first_row, weeks, caplog):
+    track = ts.read_track(delayed(walk(), first_row, pd.Timedelta(weeks=weeks)))
+    assert list(track.timestamps) == list(walk()["time"])
+    assert f"Moved {120 - first_row} dates by 1,024 weeks" in caplog.text

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import trajseg_widgets as ts
-from tests.io.samples import RESTS_AND_RUNS, herd_frame
+from tests.io.samples import FAULTS, RESTS_AND_RUNS, herd_frame
 from trajseg_widgets.widgets import DataPanel
 
 HERD = herd_frame().assign(timestamp=lambda rows: rows["timestamp"].dt.tz_localize(None))
@@ -85,6 +85,14 @@ def test_one_files_answers_are_not_taken_for_the_next(panel):
     answer(panel, "timezone", "Asia/Tokyo")
     upload(panel, {"b.csv": HERD.to_csv()})
     assert (panel.settings.reading, first_hour(panel)) == ({}, 0)
+
+
+def test_outliers_can_be_kept_and_set_aside_again(panel):
+    panel.read(FAULTS / "status_as_position.csv")
+    for wish, fixes in [("keep", 120), ("set aside", 118)]:
+        (menu,) = (field for field in panel._form["fields"] if field["label"] == "Outliers")
+        answer(panel, menu["argument"], next(key for key, text in menu["choices"] if text == wish))
+        assert len(panel.tracks["C4"]) == fixes
 
 
 def test_a_date_and_its_clock_by_menus(panel):

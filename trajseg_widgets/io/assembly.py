@@ -8,7 +8,7 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 
-from ..arrays import Ints
+from ..arrays import Bools, Ints
 from ..trajectory import Trajectory
 from ..trajectory.columns import elapsed_time, time_column
 from ..trajectory.ground import wrap_longitude
@@ -21,7 +21,7 @@ from .options import ReadOptions
 from .outcome import NamesFound, require_some_times, require_sound_tracks, require_usable_gap
 from .questions import listing
 from .raw_table import FILE, factorized
-from .screening import FLAGGED, KEPT, LEAP, REASONS, Screening, screen_rows
+from .screening import KEPT, OUTLIERS, REASONS, Screening, screen_rows
 from .tracks import Report, Tracks
 
 PAUSE_IN_STEPS = 5
@@ -109,7 +109,7 @@ def _build_tracks(reading: Reading, rows: Ints, loaded: Loaded) -> dict[str, Tra
 def _outliers(reading: Reading, reasons: Ints) -> Iterator[tuple[str, pd.DataFrame]]:
     """Each individual's outliers, with the place and time that a map needs to show them."""
     frame, individuals, positions, times, *_ = reading
-    rows = np.flatnonzero((reasons >= FLAGGED) & (reasons <= LEAP))
+    rows = np.flatnonzero(np.isin(reasons, [REASONS.index(reason) for reason in OUTLIERS]))
     x = wrap_longitude(positions.x[rows]) if positions.is_geographic else positions.x[rows]
     table = pd.DataFrame(
         {
@@ -141,21 +141,20 @@ def _report(reading: Reading, screening: Screening, loaded: Loaded) -> Report:
     axes = ("lon", "lat") if positions.is_geographic and not positions.transformed else ("x", "y")
     used = {"id": " and ".join(individuals.columns), "time": " and ".join(times.columns)}
     used |= dict(zip(axes, positions.columns[:2], strict=True))
+    dates = counted(screening.mended, "date")
+    mended = f"Moved {dates} by 1,024 weeks, since the tag's count of GPS weeks ran over."
     return Report(
         rows=len(reasons),
         set_aside={reason: int(n) for reason, n in zip(REASONS, counts, strict=True) if n},
         columns={role: column for role, column in used.items() if column},
         assumed=reading.assumed,
-        remarks=tuple(_remarks(reading, screening, loaded)),
+        remarks=tuple(_remarks(reading, reasons == KEPT, loaded)),
+        cautions=(*times.cautions, mended) if screening.mended else times.cautions,
     )
 
 
-def _remarks(reading: Reading, screening: Screening, loaded: Loaded) -> Iterator[str]:
+def _remarks(reading: Reading, is_kept: Bools, loaded: Loaded) -> Iterator[str]:
     yield from reading.times.remarks
-    if screening.mended:
-        dates = counted(screening.mended, "date")
-        yield f"Moved {dates} by 1,024 weeks, since the tag's count of GPS weeks ran over."
-    is_kept = screening.reasons == KEPT
     names, owners = reading.individuals.names, reading.individuals.codes[is_kept]
     if absent := np.flatnonzero(np.bincount(owners, minlength=len(names)) == 0).tolist():
         yield f"No row of {listing(repr(names[owner]) for owner in absent)} is a fix."

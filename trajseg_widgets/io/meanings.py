@@ -61,7 +61,7 @@ def _interpret_one(table: RawTable, given: ReadOptions) -> Reading:
     times = find_times(frame, individuals.codes, positions, options, table.preamble)
     _require_plane(frame, positions, times, options)
     if "timezone" in given:
-        times = times._replace(remarks=(_zone_remark(table, times, given["timezone"]),))
+        times = _with_zone_reported(table, times, given["timezone"])
     assumed = {**times.assumed, **positions.assumed}
     if not positions.is_geographic and not positions.length_unit:
         unit, word = ("px", "pixels") if times.unit == "frame" else ("m", "metres")
@@ -87,15 +87,15 @@ def _with_implied(given: ReadOptions, table: RawTable) -> ReadOptions:
     return implied | given
 
 
-def _zone_remark(table: RawTable, times: Times, timezone: str) -> str:
+def _with_zone_reported(table: RawTable, times: Times, timezone: str) -> Times:
     """Say which zone a table's times were read in, when the user has given one."""
     whose = f"The times of {listing(map(repr, table.parts))}" if table.parts else "The times"
-    if not times.zone:
-        return f"{whose} need no zone, so {timezone} wasn't applied to them."
-    if times.zone != timezone:
-        return f"{whose} are in {times.zone} by the file's own columns, and not in {timezone}."
-    is_column = timezone in table.frame
-    return f"{whose} were read in {f'the zones of {timezone!r}' if is_column else timezone}."
+    if times.zone not in ("", timezone):
+        caution = f"{whose} are in {times.zone} by the file's own columns, and not in {timezone}."
+        return times._replace(cautions=(caution,))
+    zone = f"the zones of {timezone!r}" if timezone in table.frame else timezone
+    outcome = f"were read in {zone}" if times.zone else f"need no zone, so {zone} wasn't applied"
+    return times._replace(remarks=(f"{whose} {outcome}.",))
 
 
 def _own_export(names: list[str], given: ReadOptions) -> dict[str, Any]:
@@ -159,6 +159,7 @@ def _stacked(readings: Sequence[Reading]) -> Reading:
         first.times._replace(
             values=pd.concat([each.values for each in times], ignore_index=True),
             remarks=tuple(remark for each in times for remark in each.remarks),
+            cautions=tuple(caution for each in times for caution in each.cautions),
             **arrays(times, "missing"),
         ),
         first.options,

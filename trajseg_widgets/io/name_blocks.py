@@ -30,7 +30,7 @@ class NameBlocks(NamedTuple):
     """
 
     column: str
-    count: int
+    n_values: int
     are_apart: bool
 
 
@@ -109,4 +109,4 @@ def _jumps_at_each(changes: Bools, points: Points, is_same_owner: Bools) -> bool
 def _may_have_blocks(column: pd.Series) -> bool:
     """A quick look at the first rows, which spares most columns a pass over all of them."""
     codes = factorized(column.iloc[:ROWS_TRIED_FIRST])[0]
-    return np.count_nonzero(np.diff(codes)) <= len(codes) / 2 and may_be_names(column)
+    return int(np.count_nonzero(np.diff(codes))) <= len(codes) / 2 and may_be_names(column)

@@ -97,7 +97,7 @@ def _require_unmixed(reading: Reading, screening: Screening, points: Points) -> 
         certain = [name for name, _, are_apart in blocks if are_apart and columns.says_id(name)]
         if len(certain) == 1 and not has_names:
             raise NamesFound(certain[0])
-        meanings = {each.column: f"{each.count:,} individuals" for each in blocks}
+        meanings = {each.column: f"{each.n_values:,} individuals" for each in blocks}
         raise question("The rows come in blocks by {}, which may name the individuals.", meanings)
     splitters = _interleaved_tags(others, screening.fixes, individuals, has_names)
     if splitters := splitters or _shortening_columns(others, rows, points, owners, has_names):
@@ -151,8 +151,8 @@ def _shortening_columns(
         # Within a named individual, a column that seldom changes marks periods, such as bursts.
         is_suspect = not has_names or np.count_nonzero(np.diff(codes)) > len(codes) / 4
         has_few_values = len(pd.unique(groups)) <= len(groups) / 3
-        is_suspect = is_suspect and has_few_values and may_be_names(column)
-        if is_suspect and _path_length(points, groups) < whole / 3:
+        may_split = is_suspect and has_few_values and may_be_names(column)
+        if may_split and _path_length(points, groups) < whole / 3:
             found.append(str(name))
     return found
 

@@ -162,7 +162,7 @@ def read_track(
 ) -> Trajectory:
     """Read one individual's track from a file, a folder or a table.
 
-    A trajectory has no report, so the count of any rows set aside is logged.
+    A trajectory has no report, so any rows set aside and any cautions are logged.
 
     Args:
         source: Anything that `read_tracks` reads.
@@ -191,8 +191,9 @@ def read_track(
     name = next(iter(tracks)) if individual is None else str(individual)
     if name not in tracks:
         raise ReaderQuestion(f"There is no individual {name!r}.", "individual", list(tracks))
-    if tracks.report.set_aside:
-        logging.getLogger("trajseg_widgets").warning(tracks.report.describe())
+    report = tracks.report
+    if report.set_aside or report.cautions:
+        logging.getLogger("trajseg_widgets").warning(" ".join([report.describe(), *report.cautions]))
     return tracks[name]
 
 

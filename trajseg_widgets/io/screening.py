@@ -19,6 +19,8 @@ from .strays import LONGEST_RUN
 from .timeline import find_leaps, find_stray_dates, in_order, with_rollovers_mended
 
 KEPT = -1
+# The reasons that `keep_outliers` overrules.
+OUTLIERS = ("flagged outlier", "Argos class Z", "stray date", "impossible leap")
 # A row that fails in several ways is counted under the first.
 REASONS = (
     "empty row",
@@ -29,15 +31,10 @@ REASONS = (
     "impossible coordinates",
     "unreadable time",
     "no individual",
-    "flagged outlier",
-    "Argos class Z",
-    "stray date",
-    "impossible leap",
+    *OUTLIERS,
     "repeated time",
 )
-# These and the reasons between them are the outliers, which `keep_outliers` keeps.
-FLAGGED, LEAP = REASONS.index("flagged outlier"), REASONS.index("impossible leap")
-STRAY_DATE, REPEATED = REASONS.index("stray date"), REASONS.index("repeated time")
+STRAY_DATE, LEAP, REPEATED = map(REASONS.index, ("stray date", "impossible leap", "repeated time"))
 GPS = re.compile(r".*(gps|gnss).*|653")  # 653 is Movebank's number for it.
 TOTALS = ("total", "totals", "grand total", "sum", "mean", "average")
 

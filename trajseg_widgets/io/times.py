@@ -40,7 +40,7 @@ class Times(NamedTuple):
 
     `assumed` maps an argument that wasn't given to what was assumed in its place. `zone` is the
     zone that the times were read in, or empty if they are numbers or each states its own.
-    `remarks` are for the report.
+    `remarks` and `cautions` are for the report.
     """
 
     values: pd.Series
@@ -50,6 +50,7 @@ class Times(NamedTuple):
     assumed: Mapping[str, str] = {}
     zone: str = ""
     remarks: tuple[str, ...] = ()
+    cautions: tuple[str, ...] = ()
 
 
 def find_times(

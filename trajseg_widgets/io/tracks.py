@@ -21,6 +21,7 @@ class Report:
         columns: The columns that were used for "id", "time" and the two coordinates.
         assumed: For each argument that wasn't given, what was assumed in its place.
         remarks: What else is worth knowing, such as the files that were left out.
+        cautions: What the reader did to the times that you may not expect.
 
     Example:
         >>> table = pd.DataFrame({"t": [0, 1, 2], "x": [0, None, 600], "y": 400})
@@ -34,12 +35,13 @@ class Report:
     columns: Mapping[str, str]
     assumed: Mapping[str, str] = field(default_factory=dict)
     remarks: tuple[str, ...] = ()
+    cautions: tuple[str, ...] = ()
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """The assumptions, each with the argument that changes it, and then the remarks."""
+        """The cautions, the assumptions with the arguments that change them, and the remarks."""
         advice = (f"{note} ({name}= changes that)." for name, note in self.assumed.items())
-        return (*advice, *self.remarks)
+        return (*self.cautions, *advice, *self.remarks)
 
     @property
     def kept(self) -> int:

@@ -147,7 +147,7 @@ class _Unpacker:
                 extracted = self._extract(archive, prefix)
         except Exception as error:  # Each method of compression has errors of its own.
             raise ValueError(f"Can't read {path.name} as an archive. {error}") from error
-        found = {}
+        found: dict[str, Path] = {}
         for name, file in extracted.items():
             if file.suffix.lower() in ARCHIVES:
                 found |= self.members(file, f"{name}/", depth + 1)

@@ -7,6 +7,7 @@ from ...io import ReaderQuestion, Tracks
 from ...io.degrees import DEGREES_OR_PLANE
 from ...io.options import listed
 from ...io.questions import listing
+from ...io.screening import OUTLIERS
 from ...io.time_zones import LIKELY_ZONES
 from ...trajectory import Trajectory
 from ...trajectory.units import counted
@@ -36,11 +37,16 @@ def form_payload(attempt: Attempt) -> dict[str, Any]:
     answers = {FORM_NAMES.get(name, name): value for name, value in attempt.answers.items()}
     fields = _column_fields(attempt, answers) if attempt.columns else []
     always = ("crs", "timezone") if attempt.columns else ()
-    for argument in dict.fromkeys([*always, *answers]):
+    has_outliers = isinstance(outcome, Tracks) and outcome.report.set_aside.keys() & set(OUTLIERS)
+    for argument in dict.fromkeys([*always, *["keep_outliers"] * bool(has_outliers), *answers]):
         field = {"argument": argument, "value": answers.get(argument)}
         if argument in TYPED:
             label, suggestions, _ = TYPED[argument]
             fields.append(field | {"label": label, "suggestions": list(suggestions)})
+        elif argument == "keep_outliers":
+            aside = False if field["value"] is False else None
+            choices: list[Any] = [[aside, "set aside"], [True, "keep"]]
+            fields.append(field | {"label": "Outliers", "choices": choices})
         elif argument not in COLUMN_LABELS:
             choices = [[None, "ask again"], [answers[argument], _worded(answers[argument])]]
             fields.append(
@@ -121,8 +127,9 @@ def account_payload(tracks: Mapping[str, Trajectory]) -> dict[str, Any]:
         "columns": ["row", *rows.columns],
         "rows": [[str(cell) for cell in row] for row in rows.itertuples()],
     }
+    assumed = (f"{note}." for note in report.assumed.values())
     return {
         "summary": f"{summary} {report.describe()}",
-        "notes": [*(f"{note}." for note in report.assumed.values()), *report.remarks],
+        "notes": [*report.cautions, *assumed, *report.remarks],
         "setAside": table if len(aside) else None,
     }
