@@ -193,7 +193,9 @@ def read_track(
         raise ReaderQuestion(f"There is no individual {name!r}.", "individual", list(tracks))
     report = tracks.report
     if report.set_aside or report.cautions:
-        logging.getLogger("trajseg_widgets").warning(" ".join([report.describe(), *report.cautions]))
+        logging.getLogger("trajseg_widgets").warning(
+            " ".join([report.describe(), *report.cautions])
+        )
     return tracks[name]
 
 

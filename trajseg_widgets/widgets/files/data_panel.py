@@ -208,7 +208,7 @@ class DataPanel(FilePanel, bundle="data"):
         if not self._intervals:
             return
         length = None if gap is None or gap == WEEK_RULE else tracks[0].to_time_units(gap)
-        placeholder = "a week" if gap == WEEK_RULE else "never" if length else "automatic"
+        placeholder = "a week" if gap == WEEK_RULE else "never" if length else "auto"
         unit, shown = tracks[0].time_unit, None if length == math.inf else length
         suited = display_unit(unit, shown or self._intervals["edges"][-1])
         self._gap = {
