@@ -37,6 +37,8 @@ export default defineView<Traits>(({ model, el, link, signal, watch }) => {
     const hadFocus = root.contains(document.activeElement);
     const { segments, problem } = link;
     const { states, alone } = session.scene;
+    // While a solve is running, the problem is still that of the rules before.
+    const activity = model.get("_activity");
     const isOurs = states.some(({ name }) => segments?.stateNames.includes(name));
     const usage = segments && isOurs && !problem ? countUsage(segments) : null;
     const total = usage && segments ? counted(segments.states.length, "segment") : "";
@@ -47,9 +49,9 @@ export default defineView<Traits>(({ model, el, link, signal, watch }) => {
     canvas.setAttribute("viewBox", `0 0 ${width} ${height}`);
     board.classList.toggle("ts-graph-drawing", session.drawing !== null);
     patchChildren(canvas, picture(session, usage), inUse);
-    patchChildren(toolbar, tools(session, model.get("_activity") || total), inUse);
+    patchChildren(toolbar, tools(session, activity || total), inUse);
     patchChildren(message, [advice(session)], inUse);
-    patchChildren(notes, remarks(session, alone ? problem : ""), inUse);
+    patchChildren(notes, remarks(session, alone && !activity ? problem : ""), inUse);
     patchChildren(form, [statePanel(session)], inUse);
     if (hadFocus) moveFocus(root, session);
   }

@@ -95,7 +95,7 @@ function ties(session: Session, state: number): HTMLElement {
     });
   return html(
     "div",
-    { class: "ts-row" },
+    { class: "ts-row ts-graph-ties" },
     menu("prefer", "Prefer segments", PREFERENCES, states[state].prefer, choose),
     tickBox("fewest", states[state].fewest, spare, "as few as possible"),
     html("span", { class: "ts-graph-spring" }),

@@ -89,9 +89,11 @@ def _place_boxes(place: Sequence[float], track: Trajectory | None) -> dict[str, 
         symbol, limits = "°", {"longitude": 360.0, "latitude": 90.0}
     else:
         symbol, limits = track.length_unit if track else "", {"x": math.inf, "y": math.inf}
+    # The box shows a number of up to eight digits in full, but would cut a longer one to four.
+    shown = (float(f"{value:.8g}") for value in place)
     return {
         label: quantity_payload(value, symbol, unit=Unit(symbol), minimum=-limit, maximum=limit)
-        for value, (label, limit) in zip(place, limits.items(), strict=True)
+        for value, (label, limit) in zip(shown, limits.items(), strict=True)
     }
 
 
