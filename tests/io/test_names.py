@@ -37,6 +37,12 @@ def test_one_odd_cell_does_not_hide_the_blocks(cell):
     assert "Tier" in question(TRACK.assign(Tier=[*NAMES[:4], cell, *NAMES[5:]])).candidates
 
 
+def test_a_note_on_each_files_first_row_names_nobody(tmp_path):
+    for name in "ab":
+        TRACK.assign(note=np.where(ROWS, "ok", "released")).to_csv(tmp_path / f"{name}.csv")
+    assert sizes(ts.read_tracks(tmp_path)) == {"a": 30, "b": 30}
+
+
 def test_ids_that_follow_each_other_or_take_turns_are_asked_about():
     for values in (NUMBERS, ROWS % 3):
         assert "wolf_id" in question(TRACK.assign(wolf_id=values)).candidates

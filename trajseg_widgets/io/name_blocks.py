@@ -67,7 +67,7 @@ def find_name_blocks(
             continue
         codes = codes[rows]
         # An empty cell or a mistyped name must not hide the blocks around it.
-        kept = (codes >= 0) & (np.bincount(codes + 1)[codes + 1] > 1)
+        kept = (codes >= 0) & pd.Index(paired(owners, codes)).duplicated(keep=False)
         if kept.mean() > 0.5:
             fixes = _Fixes(rows[kept], owners[kept], points[kept], codes[kept])
             if found := _blocks_of(column, fixes, has_names):

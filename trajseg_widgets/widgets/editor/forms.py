@@ -12,7 +12,6 @@ from typing import Any
 from ...analysis.parameters import Slider, as_written, slider_for
 from ...analysis.presets import starting_clause, with_attribute
 from ...analysis.scales import once_per_track
-from ...analysis.wording import in_words
 from ...criteria import (
     And,
     AngularRange,
@@ -28,7 +27,7 @@ from ...criteria.rules.bounds import Bound
 from ...criteria.rules.criterion import Junction, criterion_types
 from ...criteria.rules.parameters import ParameterField, parameter_fields
 from ...trajectory import DERIVED_ATTRIBUTES, Trajectory
-from ...trajectory.units import Unit
+from ...trajectory.units import Unit, in_words
 from ..quantity import quantity_payload, slider_payload
 
 Json = dict[str, Any]
