@@ -198,3 +198,10 @@ def test_a_timeline_stays_inside_the_axes_that_it_is_given(is_stacked):
     figure.draw_without_rendering()
     legend, bands = ax.get_legend().get_window_extent(), [c.get_clip_box() for c in ax.collections]
     assert max(band.y1 for band in bands) <= legend.y0 < legend.y1 <= ax.bbox.y1
+
+
+def test_a_legend_of_many_long_names_stays_on_the_page():
+    study = study_of(**{f"Wendelina {k} / DER A1N95 (eobs 4004)": journey([0]) for k in range(16)})
+    figure = ts.plots.plot_latitude(study, "individual")
+    figure.draw_without_rendering()
+    assert figure.axes[0].get_legend().get_window_extent().x0 >= 0

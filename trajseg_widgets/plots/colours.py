@@ -1,6 +1,5 @@
 """A band's colours and their key, on a static figure."""
 
-import math
 import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -79,14 +78,14 @@ def add_key(
     heading = ax.set_title(title, loc="left", y=above)
     if not names:
         return
-    letters = sum(len(name) + HANDLE_LETTERS for name in names)
-    rows = math.ceil(letters / (inches * LEGEND_LETTERS_PER_INCH))
+    letters, room = [len(name) + HANDLE_LETTERS for name in names], inches * LEGEND_LETTERS_PER_INCH
+    columns = len(names) if sum(letters) <= room else max(1, int(room / max(letters)))
     legend = ax.legend(
         handles,
         names,
         loc="lower right",
         bbox_to_anchor=(1, above),
-        ncols=math.ceil(len(names) / rows),
+        ncols=columns,
         borderaxespad=0.1,
         **LEGEND_STYLE,
     )
