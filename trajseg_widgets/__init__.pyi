@@ -13,6 +13,7 @@ from .analysis import Settings as Settings
 from .analysis import segment_study as segment_study
 from .analysis.fitting.fit import fit_rules as fit_rules
 from .analysis.presets import suggest_rules as suggest_rules
+from .analysis.stop_scale import stop_scales as stop_scales
 from .criteria import State as State
 from .criteria import StateGraph as StateGraph
 from .criteria import parameter_stability as parameter_stability

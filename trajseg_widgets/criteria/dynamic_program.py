@@ -14,7 +14,8 @@ from ..arrays import Ints
 from ..compilation import helper, kernel
 from ..segmentation import GAP
 from .matrix import Blocks, Indices
-from .tree import NONE, Trees, better_start, empty_trees, get_minimal_count, insert
+from .recall import search_block
+from .tree import NONE, Trees, empty_trees, has_lower_count, insert
 
 UNREACHABLE = 1 << 62
 
@@ -48,45 +49,50 @@ class Opt(NamedTuple):
     trees: Trees
 
 
-def empty_opt(problem: Problem, prefers_longest: tuple[bool, ...]) -> Opt:
-    """Room for every row."""
+def empty_opt(problem: Problem, prefers_longest: tuple[bool, ...], remembers: bool = True) -> Opt:
+    """Room for every row. Without `remembers`, each block is searched whole, as in the thesis."""
     states, fixes = len(prefers_longest), len(problem.stretch_starts)
     counts = np.empty((states + 1, fixes, problem.transitions.shape[2]), np.int64)
     last, previous = np.empty((states, fixes), np.int32), np.empty((states + 1, fixes), np.int16)
-    return Opt(last, previous, empty_trees(counts, prefers_longest))
+    return Opt(last, previous, empty_trees(counts, prefers_longest, remembers))
 
 
 @kernel(allocates=False)
 def compute_segmentation(problem: Problem, opt: Opt, rows: int) -> None:
     """ComputeSegmentation, in O(m²n + λ log n) for n rows and m states (compare Theorem 18).
 
-    The line numbers are those of §2.5, which has one state. `stop` is its i, and `last` its ν.last:
-    where the last segment starts. Row 0 has no blocks, so its pass is lines 1 to 4.
+    The line numbers are those of §2.5, which has one state. `stop` is its i, `start` is ν′.index,
+    and `last` is ν.last. Row 0 has no blocks, so its pass is lines 1 to 4.
+
+    The thesis sets ν.count whenever it finds a better start. That count is always one more than
+    the count of `last`. So line 11 here compares the counts of two starts, without the + 1 on
+    either side, and line 12 runs once, after the best start is known.
     """
     blocks, trees, states = problem.blocks, opt.trees, len(opt.trees.prefers_longest)
-    for stop in range(rows):
+    for stop in range(rows):  # Line 5.
         for state in range(states):
-            last = NONE
+            last = NONE  # Line 8: with no start yet, the count is infinite.
             for block in range(blocks.offsets[state, stop], blocks.offsets[state, stop + 1]):
                 # No segment crosses a gap.
                 begin = max(blocks.first[block], problem.stretch_starts[stop])
                 end = blocks.last[block]
                 if begin <= end:
-                    start = get_minimal_count(trees, state, begin, end)  # Line 10.
-                    # Lines 11 and 13: keep the start with the least count.
-                    last = start if last == NONE else better_start(trees, state, last, start)
+                    start = search_block(trees, state, begin, end)  # Line 10: GetMinimalCount.
+                    if last == NONE or has_lower_count(trees, state, start, last):  # Line 11.
+                        last = start  # Line 13.
             opt.last[state, stop] = last
-        # Line 12's + 1 is paid ahead: the new leaf counts the segment that will start there.
-        count_next_segment(problem, opt, stop)
+        count_next_segment(problem, opt, stop)  # Line 12: the count of `last`, plus 1.
         for state in range(states):
             insert(trees, state, stop)  # Line 14.
 
 
 @helper
 def count_next_segment(problem: Problem, opt: Opt, stop: int) -> None:
-    """For a segment of each state that starts at `stop`, find the best state before it (§2.6.2).
+    """Give the new leaf of each state its count: that of the best start, plus one more segment.
 
-    Its count goes into that state's new leaf. In a tie, the state that is listed first wins.
+    With one state, this is `counts[stop] = counts[last] + 1`. With several, the 1 is the cost of
+    a transition, and the state before is the one that gives the least sum (§2.6.2). In a tie, the
+    state that is listed first wins.
     """
     terminal = len(opt.trees.prefers_longest)
     for state in range(terminal + 1):

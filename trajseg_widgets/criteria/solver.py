@@ -29,11 +29,31 @@ def segment(
     max_gap: Duration | None = None,
     cache: MatrixCache | None = None,
 ) -> CriteriaSegmentation:
-    """The valid segmentation with the fewest segments, or the least penalty (§2.5, §2.6).
+    """Cut a track into the fewest segments that meet the rules (§2.5, §2.6).
 
-    Each side of a step longer than `max_gap` is solved alone. A `cache` shared between calls
-    spares the clauses that haven't changed. Costs O((n + λ) log n) after the matrices, and raises
-    `NoSegmentation`, with the place and the reason, if there is none.
+    With penalties on the transitions, the segmentation has the least total penalty. After the
+    criteria's matrices, it takes O((n + λ) log n) time for n fixes and λ blocks.
+
+    Args:
+        track: The trajectory.
+        rules: A criterion that every segment must meet, or a `StateGraph`.
+        max_gap: A longer step is a gap, and each side of it is solved alone. Give a text such
+            as "6h", or a number in the track's unit of time. The default is the track's own.
+        cache: A `MatrixCache`. Calls that share one compute each clause only once.
+
+    Returns:
+        A `CriteriaSegmentation`.
+
+    Raises:
+        NoSegmentation: If there is none. Its message gives the place and the reason.
+
+    Example:
+        >>> from trajseg_widgets.criteria import AtLeast, Disk
+        >>> track = ts.Trajectory.from_xy([0, 1, 2, 50, 100, 101], [0] * 6, range(6))
+        >>> rules = ts.StateGraph({"stop": Disk(5), "move": AtLeast("speed", 10)})
+        >>> result = ts.segment(track, rules)
+        >>> result.states, result.breakpoints.tolist()
+        (['stop', 'move', 'stop'], [0, 2, 4, 5])
     """
     cache = MatrixCache.of(cache)
     track, graph = checked_track(track, max_gap), StateGraph.of(rules)
@@ -101,7 +121,24 @@ def solve_prefixes(
     max_gap: Duration | None = None,
     cache: MatrixCache | None = None,
 ) -> PrefixOptima:
-    """Run the dynamic program of §2.5 and keep its table, whether or not it reaches the end."""
+    """Run the dynamic program of §2.5 and keep its table, whether or not it reaches the end.
+
+    Args:
+        track: The trajectory.
+        rules: A criterion that every segment must meet, or a `StateGraph`.
+        max_gap: A longer step is a gap, and each side of it is solved alone. Give a text such
+            as "6h", or a number in the track's unit of time. The default is the track's own.
+        cache: A `MatrixCache`. Calls that share one compute each clause only once.
+
+    Returns:
+        The table. `reached` tells at which fixes a valid segmentation ends, `totals(fixes)` gives
+        its cost there, and `segments_to(fix)` its breakpoints and state codes.
+
+    Example:
+        >>> track = ts.Trajectory.from_xy([0, 1, 2, 900], [0] * 4, range(4))
+        >>> ts.criteria.solve_prefixes(track, ts.criteria.Disk(10)).reached.tolist()
+        [True, True, True, False]
+    """
     track, graph = checked_track(track, max_gap), StateGraph.of(rules)
     states = graph.states.values()
     transitions, unit = transition_counts(graph, len(track))

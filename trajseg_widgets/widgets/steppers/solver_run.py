@@ -31,7 +31,7 @@ class SolverRun(Run):
 
     def call(self, skipped: int) -> Call:
         finished = self.study.optima
-        opt = empty_opt(finished.problem, finished.opt.trees.prefers_longest)
+        opt = empty_opt(finished.problem, finished.opt.trees.prefers_longest, remembers=False)
         compute_segmentation(finished.problem, opt, skipped)
         self.optima, self.leaves = replace(finished, opt=opt), int(opt.trees.leaves)
         # The last leaf of each state's tree, and the nodes that its insertion has yet to fill.
@@ -127,16 +127,6 @@ class SolverRun(Run):
             "starts is a block, and the tree finds its best start without trying each."
         )
 
-    @says("= recall_search(")
-    def recall(self, moment: Moment) -> str | None:
-        if moment["unsearched"] == moment["begin"]:
-            return None
-        self.start = int(moment["best"])
-        return (
-            f"An earlier search covered most of this block, and found {self._start(self.start)}. "
-            f"Only {self._fixes(moment['unsearched'], moment['end'])} can do better."
-        )
-
     @says("left, right = trees.leaves")
     def begin_paths(self, moment: Moment) -> str:
         left, right = int(moment["left"]), int(moment["right"])
@@ -182,7 +172,8 @@ class SolverRun(Run):
         if last == NONE:
             self._look_at(state, None)
             return f"No valid {self._segment(state)} ends at fix {self.stop:,}."
-        self.start, prefer = last, self.study.graph.states[self.states[state]].prefer
+        self.start = last
+        prefer = "longest" if self.optima.opt.trees.prefers_longest[state] else "shortest"
         return (
             f"The best start for a last {self._segment(state)} is {self._start(last)}. Of equally "
             f"good starts, the one that makes the segment {prefer} is taken."
