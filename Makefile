@@ -32,7 +32,7 @@ check: .venv/check.installed node_modules
 views: node_modules
 	npm run --silent build
 
-book: .venv/book.installed
+book: .venv/book.installed node_modules
 	$(BIN)/python -m book
 
 handouts: .venv/lab.installed

@@ -11,7 +11,7 @@ import pytest
 
 import trajseg_widgets as ts
 
-PACKAGES = "trajectory segmentation criteria dbbmm similarity analysis io datasets widgets plots"
+PACKAGES = "trajectory segmentation criteria dbbmm similarity analysis io datasets widgets plots exercises"
 
 
 def public_callables():
