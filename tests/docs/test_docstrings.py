@@ -11,12 +11,12 @@ import pytest
 
 import trajseg_widgets as ts
 
-PACKAGES = "trajectory segmentation criteria dbbmm similarity analysis io datasets widgets plots exercises"
+PACKAGES = [name for name in ts.__all__ if inspect.ismodule(getattr(ts, name))]
 
 
 def public_callables():
     """Each function and class under its shortest public name."""
-    modules = {"ts": ts} | {f"ts.{name}": getattr(ts, name) for name in PACKAGES.split()}
+    modules = {"ts": ts} | {f"ts.{name}": getattr(ts, name) for name in PACKAGES}
     names = {}
     for prefix, module in modules.items():
         for name in module.__all__:
