@@ -19,7 +19,7 @@ TABS = ["Criteria", "Brownian bridge", "Similarity"]
 STEPS = 30
 READERS = {
     "CSV": pd.read_csv,
-    "Excel": partial(pd.read_excel, engine="calamine"),
+    "Excel": partial(pd.read_excel, engine="openpyxl"),
     "Parquet": pd.read_parquet,
     "GeoPackage": geopandas.read_file,
     "GeoJSON": geopandas.read_file,

@@ -12,7 +12,7 @@ import trajseg_widgets as ts
 GEESE = [ts.datasets.simulate_goose(seed, 160).track for seed in range(3)]
 HERD = {"Ann": GEESE[0], 'Bea "2"': GEESE[1].take(np.arange(160) % 50 > 3)}
 OTHER_HERD = {"Cy": GEESE[2], "Ann": GEESE[1]}
-COMPARED = ["tracks", "segments"]
+COMPARED = ["tracks", "segments", "trips"]
 # These only show something. test_explorer.py and the browser's tests have them.
 SKIPPED = {"Start-stop matrix", "DP table", "HMM steps"}
 
@@ -117,7 +117,10 @@ def check_similarity(explorer, loaded, path):
         if view.compare == "tracks":
             saved = loaded.compare(explorer.tracks)
         else:
-            saved = ts.distance_matrix(loaded.apply(explorer.track), loaded.metric)
+            result = loaded.apply(explorer.track)
+            if view.compare == "trips":
+                result = ts.analysis.Study({explorer.individual: result}).trip_tracks()
+            saved = ts.distance_matrix(result, loaded.metric)
     except ValueError:
         with pytest.raises(ValueError, match=r"."):
             _ = explorer.segmentation, view.distance_matrix
@@ -125,7 +128,9 @@ def check_similarity(explorer, loaded, path):
     code, panel = run(explorer.to_python()), explorer.panels.show("Export")
     panel.save("Distance matrix", path)
     explorer.panels.hide()
-    for matrix in saved, code["matrix"], pd.read_parquet(path).set_index("track"):
+    exported = pd.read_parquet(path).set_index("track")
+    assert set(exported.pop("metric")) == {repr(loaded.metric)}
+    for matrix in saved, code["matrix"], exported.drop(columns="unit"):
         assert list(matrix.index) == list(view.distance_matrix.index)
         np.testing.assert_allclose(matrix, view.distance_matrix)
     pd.testing.assert_frame_equal(code["ranking"], view.ranking)
@@ -155,6 +160,7 @@ def check_segmentations(explorer, loaded, path):
     outcome(lambda: explorer.segmentation)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_random_actions_keep_all_in_agreement_and_can_be_undone(seed, tmp_path):
     dice, explorer = random.Random(seed), ts.explore(HERD)
