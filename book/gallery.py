@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import nbformat
-from myst_parser.mdit_to_docutils.base import default_slugify
 
 from .widgets import is_still
 
@@ -48,9 +47,14 @@ def write(source: Path) -> None:
         lines += [f"### {entry.name.removeprefix('Porikli ')}\n", _exhibit(entry, source)]
         lines += [
             f"{entry.verdict}\n",
-            f"[In its notebook]({link}#{default_slugify(entry.section)})\n",
+            f"[In its notebook]({link}#{_anchor(entry.section)})\n",
         ]
     (source / "gallery.md").write_text("\n".join(lines), "utf-8")
+
+
+def _anchor(heading: str) -> str:
+    """The name by which MyST links to a heading."""
+    return re.sub(r"[^\w-]", "", heading.lower().replace(" ", "-"))
 
 
 def _entries(path: Path) -> Iterator[Entry]:

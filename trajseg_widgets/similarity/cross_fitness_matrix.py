@@ -33,8 +33,8 @@ def cross_fitness_matrix(
         row_stride, column_stride = row_strides.item(first), column_strides.item(first)
         is_alike = (row_strides == row_stride) & (column_strides == column_stride)
         i, j = np.flatnonzero(is_alike.any(axis=1)), np.flatnonzero(is_alike.any(axis=0))
-        a = [rows[k].model(row_stride) for k in i]
-        b = [columns[k].model(column_stride) for k in j]
+        a = [rows[k].model(row_stride) for k in i.tolist()]
+        b = [columns[k].model(column_stride) for k in j.tolist()]
         distances[is_alike] = _block(a, b, metric)[is_alike[np.ix_(i, j)]]
         is_left &= ~is_alike
     return distances

@@ -87,7 +87,7 @@ class Subjects:
         """Make the link's track, or its selection, the one with that name."""
         if self.segmentation is not None:
             link.selected = self.ranges[name]
-        elif self.pointed_at(link) != name:
+        elif isinstance(self.source, Mapping) and self.pointed_at(link) != name:
             link.track = self.source[name]
 
     @staticmethod

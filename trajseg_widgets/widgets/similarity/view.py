@@ -11,7 +11,6 @@ import pandas as pd
 import traitlets
 
 from ... import plots
-from ...display.similarity import distance_symbol
 from ...segmentation import Segmentation
 from ...similarity import Clustering, Explanation, Metric, cluster_tracks
 from ...similarity.metric import HMM_METRICS, as_metric
@@ -19,6 +18,7 @@ from ...similarity.requirements import Tracks, named_tracks
 from ...trajectory import Trajectory
 from ..quantity import quantity_payload
 from ..view import CustomView, Source
+from .exports import compared_code, comparison_code, flat_table
 from .payloads import (
     Payload,
     matrix_payload,
@@ -192,10 +192,7 @@ class SimilarityView(CustomView, bundle="similarity"):
         """
 
         def described(table: pd.DataFrame) -> pd.DataFrame:
-            unit = distance_symbol(self.metric, self._current().collection.find(self._query()))
-            about = pd.DataFrame({"metric": repr(self.metric), "unit": unit}, table.index)
-            table = pd.concat([table, about], axis=1)
-            return table.reset_index(names="track", allow_duplicates=True)
+            return flat_table(table, self.metric, self._current().collection.find(self._query()))
 
         return {
             "Ranking": lambda: described(self.ranking.assign(query=self._query())),
@@ -213,28 +210,10 @@ class SimilarityView(CustomView, bundle="similarity"):
         Returns:
             The lines of code, as one string.
         """
-        compared = segmentation if self.compare == "segments" else "tracks"
-        if self.compare == "trips":
-            individual = self._current().prefix.removesuffix(" ")
-            compared = f"ts.analysis.Study({{{individual!r}: {segmentation}}}).trip_tracks()"
-        if compared == "tracks" and self._renamed:
-            compared = "{str(name): track for name, track in tracks.items()}"
-        count = self.n_clusters and min(self.n_clusters, len(self._current().numbers))
-        lines = [
-            f"metric = ts.similarity.{self.metric!r}",
-            f"collection = ts.similarity.TrackCollection({compared})",
-            f"ranking = collection.rank({self._query()!r}, metric)",
-            "matrix = collection.distance_matrix(metric)",
-            f"clustering = ts.similarity.cluster_tracks(matrix, n_clusters={count})",
-        ]
-        if self.metric.is_hmm and len(self._current().numbers) > 1:
-            part = shown_part(self.metric, self.pair_metric)
-            explained = "metric" if part == self.metric else f"ts.similarity.{part!r}"
-            # Naming the nearest would fit every model a second time, beside the view's own work.
-            is_chosen = self._current().has(self.pair)
-            a, b = map(repr, self.pair) if is_chosen else (repr(self._query()), "ranking.index[0]")
-            lines.append(f"explanation = collection.explain({a}, {b}, {explained})")
-        return "\n".join(lines)
+        self._query()  # A hidden view catches up with the link first.
+        subjects = self._current()
+        compared = compared_code(subjects, segmentation, self._renamed)
+        return comparison_code(subjects, compared, self.metric, self.focus, self.n_clusters)
 
     def _modelled(self) -> tuple[Trajectory, int, Metric]:
         """For the HMM stepper: the query, its first fix in the link's track, and its metric."""

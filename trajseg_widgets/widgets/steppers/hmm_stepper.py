@@ -158,9 +158,9 @@ def _fit(choice: _Choice) -> _Fitted:
     titles = feature_titles(track, metric)
     observed = Observed(values, fitted.fixes + first_fix, titles, track.y_down and len(titles) == 2)
     states, mixtures = fitted.model.states, fitted.model.mixtures
-    untrained = prepare_training(
-        values, states, **training_options(metric, fitted.blur) | {"mixtures": mixtures}
-    )
+    options = training_options(metric, fitted.blur)
+    options["mixtures"] = mixtures
+    untrained = prepare_training(values, states, **options)
     trained = deepcopy(untrained)
     runs = {"training": TrainingRun(observed, untrained, baum_welch(*trained))}
     trellises = {
