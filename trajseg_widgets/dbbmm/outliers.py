@@ -46,9 +46,9 @@ def screen(bridges: Bridges) -> tuple[Bridges, Bridges]:
     rough = np.pad(rough_variances(bridges.residuals, prices), 1, mode="edge")
     # Beside a change of variance, a bridge may belong to either side, so take the higher.
     spreads = np.maximum(np.maximum(rough[:-2], rough[2:]), rough[1:-1]) + bridges.residuals.offsets
-    is_far = estimates > STRAY * spreads
-    # A bad fix also shows in the bridges on either side of its own.
-    is_stray = is_far & (np.convolve(is_far & comes_back, np.ones(3, np.bool_))[1:-1])
+    is_stray = comes_back & (estimates > STRAY * spreads)
+    # A bad fix also shows, more weakly, in the bridges on either side.
+    is_stray = np.convolve(is_stray, np.ones(3, np.bool_))[1:-1] & (estimates > CAP * spreads)
     measured = np.where(is_stray, spreads, estimates)
     capped = np.minimum(measured, np.sqrt(measured) * np.sqrt(CAP * spreads))
     return _with_estimates(bridges, measured), _with_estimates(bridges, capped)
