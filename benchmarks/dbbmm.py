@@ -171,8 +171,8 @@ def _against_plain() -> Iterator[Comparison]:
     stable = _call(segment_dbbmm, criterion=STABLE_CRITERION)
     goose = _call(segment, rules=goose_recipe(0.1))
     for work, prepare, track, goal in (
-        ("dBBMM with its defaults", _call(segment_dbbmm), changing, 1 / 10),
-        ("dBBMM with its defaults, as from a collar", _call(segment_dbbmm), collar, 1 / 10),
+        ("dBBMM with its defaults", _call(segment_dbbmm), changing, 1 / 8),
+        ("dBBMM with its defaults, as from a collar", _call(segment_dbbmm), collar, 1 / 8),
         ("dBBMM with location errors", _call(_with_errors), changing, 1 / 30),
         ("dBBMM with a stable criterion", stable, changing, 1 / 30),
         ("The goose recipe with tolerance=0.1", goose, stopping, 1 / 30),
@@ -194,7 +194,7 @@ def _within_limits() -> Iterator[Comparison]:
     yield Comparison("Another penalty for the dBBMM, 10⁵ fixes", "the limit", seconds, 0.1, goal=1)
     results = [segment_dbbmm(part) for part in pieces(stops_and_moves(100_000), 10)]
     seconds = best_time(lambda: [home_range(result).to_dataframe() for result in results], 1)
-    yield Comparison("Home ranges of 10 migrants, 10⁵ fixes", "the limit", seconds, 8.0, goal=1)
+    yield Comparison("Home ranges of 10 migrants, 10⁵ fixes", "the limit", seconds, 5.0, goal=1)
     try:
         ricky = datasets.load_ricky(quiet=True)
     except datasets.DataUnavailable:
