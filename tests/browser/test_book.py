@@ -70,7 +70,7 @@ def test_an_exercise_is_solved_wrongly_and_rightly_and_follows_a_drag(page):
     assert not page.workers
     exercise, check = Exercise(page, "1.3"), 'check("1.3", quick_greedy)'
     exercise.run(WRONG + check)
-    expect(exercise.output).to_contain_text("Not yet. For [")
+    expect(exercise.output).to_contain_text("Not yet. For speeds = [")
     exercise.press("Step through")
     expect(exercise.root).to_contain_text("on the case that it fails")
     exercise.run(f"quick_greedy = greedy\n{check}")

@@ -68,6 +68,7 @@ def test_a_function_is_shown_its_first_failing_case():
     assert check_function(lambda a, b: a + b, np.add, [(1, 2), (3, 4)])
     verdict = check_function(lambda x: x, abs, [1, -2, -3])
     assert verdict.message == "For -2 it gives -2, but should give 2."
+    assert check_function(lambda a, b: a, np.add, [(1, 2)]).message.startswith("For a = 1, b = 2 ")
     assert "For 1 it raised TypeError" in check_function(len, abs, [1]).message
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from copy import deepcopy
+from inspect import getfullargspec, isfunction
 from typing import Any
 
 from .shrinking import Case, shrunk
@@ -101,7 +102,7 @@ def check_function(
             fault, kind = f"gives {shown(answer)}, but should give {shown(expected)}.", None
         except Exception as error:
             fault, kind = f"raised {described(error)}", type(error)
-        return wrong(f"For {', '.join(map(shown, case))} it {fault}", hint, case=case), kind
+        return wrong(f"For {_listed(case, function)} it {fault}", hint, case=case), kind
 
     outcomes = map(try_case, calls)
     verdict, error_kind = next((outcome for outcome in outcomes if not outcome[0]), (RIGHT, None))
@@ -115,3 +116,11 @@ def check_function(
         return other.status == "wrong" and other_kind is error_kind
 
     return try_case(shrunk(verdict.case, fails_alike))[0]
+
+
+def _listed(case: Case, function: Callable[..., Any]) -> str:
+    """The arguments, each with its parameter's name if there are several."""
+    names = getfullargspec(function).args if isfunction(function) else []
+    if len(case) > 1 and len(names) == len(case):
+        return ", ".join(f"{n} = {shown(value)}" for n, value in zip(names, case, strict=True))
+    return ", ".join(map(shown, case))

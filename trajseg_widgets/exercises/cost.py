@@ -185,5 +185,6 @@ def measure_growth(
                 calls *= 2
         except Exception as error:
             return wrong(f"At the size {size:,} it raised {described(error)}")
-        seconds[size] = taken / calls
+        # In a browser the clock also runs while other programs do, so take the best of three.
+        seconds[size] = min(taken, *timer.repeat(2, calls)) / calls
     return Growth(seconds)

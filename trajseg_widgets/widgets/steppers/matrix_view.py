@@ -3,8 +3,9 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+import ipywidgets
 import numpy as np
 import traitlets
 
@@ -41,12 +42,34 @@ class _Subject(NamedTuple):
 
 
 class MatrixView(Stepper, bundle="matrix"):
-    """Free and forbidden space of the link's segmentation, with its staircases (Alewijnse §2.3).
+    """Show which segments are valid, and step through the sweep and the solver (Alewijnse §2.3).
 
-    Given `rules`, it shows those on the link's track, even if they have no segmentation. `part`
-    is a state's name or a clause to show alone, and `mode` is "matrix", "sweep" or "rows"; the
-    last two show their algorithm in pass `step` of its main loop. `window` is the first start,
-    the first stop and the size.
+    Every argument but `source` is also a trait, which you can set or observe later.
+
+    Args:
+        source: A result of `segment`, a track, or a `Link`. By default the view has a new link.
+        rules: A criterion or state graph to show on the track, even if it has no segmentation.
+            By default the view shows the rules of the link's segmentation.
+        part: A state's name or a clause, to show alone. By default all the rules are shown.
+        mode: "matrix" (the default), "sweep" for ComputeLongestValid, or "rows" for
+            ComputeSegmentation.
+        step: The pass of that algorithm's main loop. The default, 0, is its beginning.
+        line: The step within that pass, from 0; -1 is its last. By default the view opens at the
+            start of the run, or at the end of the pass that `step` names.
+        window: The part of the matrix in sight: its first start, its first stop and its size, in
+            fixes. By default it is the beginning of the track.
+        show_optimal: Whether to draw the optimal segmentation's staircase. True by default.
+        show_greedy: Whether to draw greedy's staircase. True by default.
+        pane: The title of the picture beside the matrix, such as "Window" or "Tree".
+        active: Whether the view follows its link. True by default.
+        layout: The widget's size and borders, as for any ipywidget.
+
+    Example:
+        >>> track = ts.datasets.teaching_track().track
+        >>> steady = ts.criteria.Range("speed", 2)
+        >>> view = ts.widgets.MatrixView(track, rules=steady, mode="sweep", step=5, line=2)
+        >>> view.current_step.sentence
+        'The speed runs from 1 to 5 m/s: wider than 2 m/s...'
     """
 
     title = "Start-stop matrix"
@@ -77,13 +100,35 @@ class MatrixView(Stepper, bundle="matrix"):
     _place = traitlets.CInt(None, allow_none=True).tag(sync=True)
     _has_rules = traitlets.Bool().tag(sync=True)
 
-    def __init__(self, source: Source = None, **traits: Any) -> None:
+    def __init__(
+        self,
+        source: Source = None,
+        *,
+        rules: Criterion | StateGraph | None = None,
+        part: str | Criterion | None = None,
+        mode: Literal["matrix", "sweep", "rows"] = "matrix",
+        step: int = 0,
+        line: int | None = None,
+        window: tuple[float, float, float] | None = None,
+        show_optimal: bool = True,
+        show_greedy: bool = True,
+        pane: str = "",
+        active: bool = True,
+        layout: ipywidgets.Layout | dict[str, Any] | None = None,
+    ) -> None:
         self._placed: tuple[Any, int | None] = None, None
-        super().__init__(source, ["rules", "part", "mode", "step", "window"], **traits)
-
-    @traitlets.default("line")
-    def _opening_line(self) -> int:
-        return -1 if self.step else 0
+        options = {"rules": rules, "part": part, "mode": mode, "step": step, "window": window}
+        super().__init__(
+            source,
+            list(options),
+            **options,
+            line=(-1 if step else 0) if line is None else line,
+            show_optimal=show_optimal,
+            show_greedy=show_greedy,
+            pane=pane,
+            active=active,
+            layout=layout or {},
+        )
 
     @property
     def study(self) -> MatrixStudy | None:
