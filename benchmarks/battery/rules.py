@@ -1,4 +1,4 @@
-"""How often suggested rules invent stops, and how often they miss them."""
+"""How often suggested rules invent or miss stops, and fitted rules take luck for a finding."""
 
 import logging
 from collections.abc import Iterator
@@ -17,6 +17,7 @@ from .schedules import SCHEDULES
 SIZES = (2_000, 500)
 # Stops count as found from this kappa on, over the fixes.
 FOUND = 0.6
+CHANCE_BOUTS = (2, 4, 12)
 
 
 def is_right(movement: str, track: ts.Trajectory) -> bool:
@@ -36,6 +37,16 @@ def runs_of(movement: str, error: str, runs: int) -> Iterator[ts.Trajectory]:
         yield simulate(movement, error, schedule, seed, fixes)
 
 
+def fits_chance_labels(bouts: int, seed: int) -> bool:
+    """Whether `fit_rules` returns rules for a walk whose labels merely take turns."""
+    walk = simulate("walk with gamma steps", "Gaussian", seed=seed, fixes=240)
+    try:
+        ts.fit_rules(walk, np.repeat(["a", "b"] * (bouts // 2), len(walk) // bouts), progress=False)
+    except ValueError:
+        return False
+    return True
+
+
 def table_lines(runs: int) -> Iterator[str]:
     """For each movement and error, the number of runs with a false or a missed finding."""
     logging.getLogger("trajseg_widgets").setLevel(logging.ERROR)
@@ -47,3 +58,7 @@ def table_lines(runs: int) -> Iterator[str]:
             for error in ERRORS
         )
         yield f"| {movement} | {' | '.join(map(str, wrong))} |"
+    yield f"\n| Bouts of chance labels | {' | '.join(map(str, CHANCE_BOUTS))} |"
+    yield "|---" * (len(CHANCE_BOUTS) + 1) + "|"
+    passed = (sum(fits_chance_labels(n, seed) for seed in range(runs)) for n in CHANCE_BOUTS)
+    yield f"| Rules returned in {runs} runs | {' | '.join(map(str, passed))} |"

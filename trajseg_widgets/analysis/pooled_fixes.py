@@ -5,7 +5,7 @@ much say, and the cost hardly grows with the number of fixes.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -18,7 +18,7 @@ from .scales import sample_fixes
 
 WINDOWS = 2_000
 FIXES_PER_WINDOW = 7
-SHUFFLED_STEPS = 20_000
+SHUFFLES = 20
 
 
 class Windows(NamedTuple):
@@ -115,9 +115,14 @@ class PooledFixes:
 
     @cached_property
     def shuffled(self) -> Self:
-        """A walk that takes these tracks' steps in random order, and so stops only by chance."""
-        steps = np.random.default_rng(0).choice(self.steps, SHUFFLED_STEPS)
+        """Walks that take the sampled steps in random orders, and so pause only by chance.
+
+        Each walk is a stretch. Its steps are even in time, or else a tag's silences at rest would
+        pass for chance.
+        """
+        orders = np.random.default_rng(0).permuted(np.tile(self.steps, (SHUFFLES, 1)), axis=1)
+        steps = np.pad(orders, ((0, 0), (1, 0)), "edge").ravel()
         points = np.cumsum(self.points[steps + 1] - self.points[steps], axis=0)
-        # Its steps are even in time, or a tag's silences at rest would pass for chance.
-        time, ends = self.mean_step * np.arange(len(steps)), np.array([0, len(steps) - 1])
-        return replace(self, points=points, time=time, firsts=ends[:1], lasts=ends[1:])
+        firsts = np.arange(SHUFFLES) * (len(self.steps) + 1)
+        time = self.mean_step * np.arange(len(steps))
+        return type(self)(points, time, firsts, firsts + len(self.steps))

@@ -1,7 +1,7 @@
 """The durations and radii at which a study's stops stand out from its moves, if there are any.
 
 At each duration, windows of time are split by size into still and moving ones. A scale is clear
-if the two sizes differ much more than they do in a walk with the same steps in random order.
+if the two sizes differ more than they do in any of 20 walks with the same steps in random order.
 """
 
 import math
@@ -15,16 +15,19 @@ from ..arrays import Floats
 from ..trajectory import Trajectory
 from ..trajectory.units import format_quantity
 from .bad_fixes import MOST_OUTLIERS, distances, find_spikes, stated_errors
-from .pooled_fixes import SHUFFLED_STEPS, PooledFixes
+from .pooled_fixes import SHUFFLES, PooledFixes
 from .round_numbers import duration_in_words, plain, round_length, round_values
-from .scales import grid_size, once_per_study
+from .scales import SAMPLE_SIZE, grid_size, once_per_study
 
 # Neither stops nor moves count as a kind of movement below this share of the windows.
 SMALLEST_SHARE = 0.05
 # Beyond this ratio between two sizes, the smaller is a dot on a map of the larger.
 RANGE_OF_SIZES = 100
-# A clear scale has this many times the clarity of the shuffled walk, within these limits.
-ABOVE_CHANCE, LEAST_CLARITY, SURE_CLARITY = 1.3, 2.0, 8.0
+# A walk whose velocity drifts smoothly has this clarity, which no shuffle of its steps shows.
+# With n fixes, its logarithm may be higher by `SAMPLING_SPREAD` / √n.
+SMOOTH_WALK_CLARITY, SAMPLING_SPREAD = 2.0, 3.0
+# Moves of a single step are as clear in any order, so a scale this clear needs no test.
+SURE_CLARITY = 20.0
 # Neighbouring durations show the same stops while they keep this share of the best log clarity.
 SAME_STOPS = 0.8
 # A stop's radius grows by this many standard deviations of a poor fix's recorded error.
@@ -84,23 +87,26 @@ class Survey:
         return Scale(duration, round_length(radius or 1), clarity, is_clear)
 
     def _is_beyond_chance(self, clarity: float, duration: float) -> bool:
-        if not LEAST_CLARITY <= clarity < SURE_CLARITY:
+        least = SMOOTH_WALK_CLARITY * math.exp(SAMPLING_SPREAD / math.sqrt(len(self.pool.time)))
+        if not least <= clarity < SURE_CLARITY:
             return clarity >= SURE_CLARITY
-        # The shuffled walk must hold a hundred separate windows.
-        duration = min(duration, self.pool.mean_step * SHUFFLED_STEPS / 100)
-        by_chance = _split_sizes(self.pool.shuffled.windows(duration).sizes, self.grid)
-        return clarity >= ABOVE_CHANCE * by_chance.clarity
+        # The walks have only the sampled steps, so they are too short for a large study's windows.
+        duration = min(duration, self.pool.mean_step * SAMPLE_SIZE / 20)
+        walks = np.split(self.pool.shuffled.windows(duration).sizes, SHUFFLES)
+        return clarity > max(_split_sizes(sizes, self.grid).clarity for sizes in walks)
 
     @cached_property
     def best(self) -> Scale | None:
-        """The middle one of the neighbouring durations that are nearly as clear as the clearest."""
-        merits = np.array([math.log(scale.clarity) * scale.clear for scale in self.scales])
-        if not merits.any():
+        """The clear scale in the middle of those around the clearest that are nearly as clear."""
+        clear = [row for row, scale in enumerate(self.scales) if scale.clear]
+        if not clear:
             return None
-        is_near = merits >= SAME_STOPS * merits.max()
+        merits = np.log([scale.clarity for scale in self.scales])
+        clearest = clear[merits[clear].argmax()]
+        is_near = merits >= SAME_STOPS * merits[clearest]
         runs = np.cumsum(~is_near)
-        rows = np.flatnonzero(is_near & (runs == runs[merits.argmax()]))
-        return self.scales[rows[(len(rows) - 1) // 2]]
+        middle = np.median(np.flatnonzero(is_near & (runs == runs[clearest])))
+        return self.scales[min(clear, key=lambda row: abs(row - middle))]
 
     def nearest_to(self, radius: float) -> Scale:
         """The scale whose radius is nearest, among the clear ones if there are any."""
