@@ -286,6 +286,7 @@ def test_a_function_is_a_metric():
     assert ts.distance(tracks["w0"], tracks["w2"], lambda a, b: len(b)) == 26
 
 
+@pytest.mark.slow
 def test_a_matrix_on_a_dask_cluster_is_the_same(monkeypatch):
     from distributed import Client
 
