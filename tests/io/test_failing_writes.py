@@ -76,6 +76,7 @@ def test_any_name_is_read_where_it_says(tmp_path, suffix):
     assert (track.x[0], track.y[0]) == (5, 52)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("suffix", SUFFIXES)
 @pytest.mark.parametrize("share", [0.1, 0.6, 0.99])

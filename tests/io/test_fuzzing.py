@@ -44,6 +44,7 @@ def naive_fixes(rows):
     return fixes
 
 
+@pytest.mark.slow
 @settings(max_examples=120)
 @given(ROWS, st.sampled_from(",;\t"), st.sampled_from(".,"), st.sampled_from([*DATE_ORDERS]))
 def test_any_spelling_gives_the_fixes_of_the_naive_reader(rows, separator, decimal, format):
@@ -128,6 +129,7 @@ def odd_frames(draw):
     return pd.DataFrame(dict(enumerate(columns))).set_axis(names, axis="columns")
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(odd_frames(), st.booleans(), st.integers(0, 5))
 def test_odd_tables(frame, as_text, choice):
@@ -135,6 +137,7 @@ def test_odd_tables(frame, as_text, choice):
     read_answering_questions(lambda: io.StringIO(text) if as_text else frame, choice)
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(
     st.lists(

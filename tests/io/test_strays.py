@@ -76,6 +76,18 @@ def test_each_animal_is_judged_by_itself():
     assert set_aside(pd.concat([moved(near, [5], 8000), far], ignore_index=True)) == [5]
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_leaps_are_what_a_naive_search_finds_in_a_shuffled_herd(seed):
+    random, herd = np.random.default_rng(seed), []
+    for name in "ABC":
+        frame = walk(random.integers(30, 200), seed=random.integers(1000)).assign(animal=name)
+        rows = random.choice(len(frame), random.integers(0, 5), replace=False)
+        herd.append(moved(frame, rows, random.uniform(4000, 6000, len(rows))))
+    frame = pd.concat(herd).sample(frac=1, random_state=seed, ignore_index=True)
+    home = frame.groupby("animal")["lon"].transform("median")
+    assert set_aside(frame) == list(frame.index[(frame["lon"] - home).abs() > 1000 * KM])
+
+
 def journeys():
     rows, day = np.arange(120), pd.Timedelta("1D")
     daily, far = walk(step="1D"), np.arange(117, 120)

@@ -64,6 +64,7 @@ def test_segments_and_states_add_up(study):
     assert list(lines.to_crs(32631).length) == pytest.approx(list(segments["length"]), rel=1e-3)
 
 
+@pytest.mark.slow
 def test_on_a_dask_cluster(herd, study):
     from distributed import Client
 

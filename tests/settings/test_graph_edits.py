@@ -76,6 +76,7 @@ def offered_edits(scene):
 EXPECTED_REFUSALS = ("There is a state named", "A state needs at", "A StateGraph needs at")
 
 
+@pytest.mark.slow
 @settings(max_examples=50)
 @given(strategies.graphs(), st.data())
 def test_any_run_of_edits_can_be_undone_and_redone(graph, data):
@@ -209,6 +210,7 @@ def test_a_hidden_editor_sends_nothing_until_it_is_shown():
     assert editor.segmentation is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["svg", "pdf", "png"])
 def test_the_figure_has_every_state_rule_and_penalty(suffix, tmp_path):
     figure = plot_state_graph(THREE, positions={"a": (0, 1), "b": (1, 1)})
