@@ -18,7 +18,20 @@ WGS84 = "EPSG:4326"
 
 
 def segment_features(result: Segmentation) -> "GeoDataFrame":
-    """The segment table with each segment's line: in WGS84, or with no CRS if planar."""
+    """The table of a result's segments, with each segment's line for a GIS.
+
+    Args:
+        result: A segmentation by either method.
+
+    Returns:
+        A GeoDataFrame with a row for each segment. It is in WGS84, or has no CRS if the track is
+        planar.
+
+    Example:
+        >>> result = ts.segment(ts.datasets.simulate_goose().track, ts.criteria.Disk(300_000))
+        >>> ts.io.segment_features(result).crs.to_string()
+        'EPSG:4326'
+    """
     return with_lines(segment_table([result]), [result])
 
 
@@ -34,7 +47,21 @@ def with_lines(segments: pd.DataFrame, results: Collection[Segmentation]) -> "Ge
 
 
 def home_range_features(home_range: "HomeRange") -> "GeoDataFrame":
-    """A row for each level of a home range, with its area on the ground and its region."""
+    """The contours of a home range, as regions for a GIS.
+
+    Args:
+        home_range: What `ts.dbbmm.home_range` returns.
+
+    Returns:
+        A GeoDataFrame with a row for each level, its area on the ground and its region. It is in
+        WGS84, or has no CRS if the track is planar.
+
+    Example:
+        >>> result = ts.segment_dbbmm(ts.datasets.simulate_fisher().track)
+        >>> regions = ts.io.home_range_features(ts.dbbmm.home_range(result))
+        >>> regions["level"].tolist()
+        [0.5, 0.95]
+    """
     from geopandas import GeoDataFrame
 
     features = GeoDataFrame(home_range.to_dataframe().reset_index())
