@@ -79,6 +79,7 @@ def zoom_the_overview(notebook, output, dice):
     expect(output.locator(".ts-overview .ts-map-track canvas")).to_have_attribute(
         "data-sites", re.compile(r"\d")
     )
+    press(output.locator(".ts-overview"), "Fit")
     output.locator(".ts-overview .leaflet-control-zoom-in").click()
 
 
@@ -100,8 +101,8 @@ def fault_of_table(path, title):
 
 
 def fault_of_figure(path):
-    """A sound figure has ink across and down its middle, and not only a frame or one line."""
-    ink = np.asarray(Image.open(path).convert("L")) < 250
+    """A sound figure has ink across and down its middle, not only a grid or one line."""
+    ink = np.asarray(Image.open(path).convert("L")) < 200
     height, width = ink.shape
     middle = ink[height // 6 : -height // 6, width // 6 : -width // 6]
     spread = min(np.ptp(np.nonzero(middle), axis=1) / middle.shape) if middle.any() else 0
