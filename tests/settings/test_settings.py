@@ -41,6 +41,7 @@ def test_json_and_pickle_give_back_the_same_settings_and_result(settings):
     assert outcome(lambda: loaded.apply(TRACK)) == outcome(lambda: settings.apply(TRACK))
 
 
+@pytest.mark.slow
 @given(strategies.settings)
 def test_the_python_code_gives_the_same_result(settings):
     code = replace(settings, metric=None).to_python()
@@ -207,6 +208,7 @@ json_values = st.recursive(
 )
 
 
+@pytest.mark.slow
 @examples(max_examples=400)
 @given(strategies.settings, st.data())
 def test_a_damaged_file_gives_sound_settings_or_a_value_error(settings, data):

@@ -53,7 +53,6 @@ def test_a_file_equals_the_settings_that_were_saved():
     assert ts.Settings.load(FILES["classes"]) == saved
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("path", sorted(Path(__file__).parent.glob("version_*/*.json")))
 def test_the_explorer_opens_on_a_file_of_any_format(path):
     settings = ts.Settings.load(path)

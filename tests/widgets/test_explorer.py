@@ -41,6 +41,7 @@ def test_importing_the_package_loads_no_widget_or_plotting_library():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 
 
+@pytest.mark.slow
 def test_the_steppers_open_without_matplotlib():
     code = (
         "import sys, trajseg_widgets.widgets as widgets;"
@@ -50,6 +51,7 @@ def test_the_steppers_open_without_matplotlib():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
 
 
+@pytest.mark.slow
 def test_a_script_that_leaves_its_explorer_open_ends_quietly():
     code = "import trajseg_widgets as ts; ts.explore(ts.datasets.simulate_goose().track).pin()"
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
@@ -238,6 +240,7 @@ def test_the_location_error_that_was_used_is_on_screen(explorer):
     assert any(note in text for text in notes(explorer.controls))
 
 
+@pytest.mark.slow
 def test_marks_are_saved_undone_and_fitted(explorer):
     labels = ANN.attributes["true_state"].to_numpy()
     cuts = [0, *np.flatnonzero(labels[1:] != labels[:-1])[:5] + 1]
@@ -253,6 +256,7 @@ def test_marks_are_saved_undone_and_fitted(explorer):
     assert explorer.timeline.marks == ()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("order", [1, -1])
 def test_fitted_states_keep_the_colours_that_they_had(explorer, order):
     names = sorted(set(ANN.attributes["true_state"]))[::order]
@@ -430,6 +434,7 @@ def test_the_diagram_holds_the_count_on_screen(explorer):
     assert explorer.stability.complete_curve().segments_at(40) == len(explorer.segmentation)
 
 
+@pytest.mark.slow
 def test_every_figure_on_offer_can_be_drawn(explorer, tmp_path):
     for tab in ("criteria", "dbbmm", "similarity"):
         explorer.tab = tab

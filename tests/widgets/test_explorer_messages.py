@@ -103,7 +103,6 @@ def test_a_refusal_to_fit_goes_with_its_cause(explore):
     assert notes(explorer.controls, "problem") == []
 
 
-@pytest.mark.slow
 def test_classes_say_whom_they_leave_out(explore):
     explorer = explore({"Ann": FISHER, "Stub": FISHER[:4], "Stump": FISHER[:3]}, tab="dbbmm")
     explorer.controls.use("Classes", "2 classes")
@@ -114,7 +113,6 @@ def test_classes_say_whom_they_leave_out(explore):
     assert remark not in notes(explorer.controls)
 
 
-@pytest.mark.slow
 def test_a_failed_refit_leaves_no_variances_of_the_old_model(explore):
     classes = {name: 10.0**power for power, name in enumerate("abcdef")}
     explorer = explore(FISHER[:60], ts.Settings(dbbmm={"model": "steps", "classes": classes}))
@@ -126,7 +124,6 @@ def test_a_failed_refit_leaves_no_variances_of_the_old_model(explore):
     assert notes(explorer.controls, "problem") == []
 
 
-@pytest.mark.slow
 def test_each_class_has_a_name_and_shows_its_speed(explore):
     explorer = explore(FISHER, ts.Settings(dbbmm={"classes": {"rest": 0.02, "travel": 40}}))
     speeds = ts.dbbmm.class_speeds(explorer.segmentation).values()
@@ -136,7 +133,6 @@ def test_each_class_has_a_name_and_shows_its_speed(explore):
         explorer.controls.use("Name of class 1", "  ")
 
 
-@pytest.mark.slow
 def test_every_segment_meets_a_state_if_that_is_asked_for(explore):
     rules = ts.StateGraph({"stay": Disk(100) & MinPoints(4), "step": MaxPoints(2)})
     explorer = explore(FISHER, rules, tab="dbbmm")
@@ -158,10 +154,9 @@ def test_the_screen_says_that_no_scale_stands_out_until_the_rules_change(explore
     assert notes(explorer.controls, "warning") == [warning]
 
 
-@pytest.mark.slow
 def test_each_clear_scale_is_offered_by_name_and_gives_way_to_a_new_file(explore):
     goose = ts.datasets.simulate_goose(0).track
-    explorer, scales = explore(goose), stop_scales(goose).query("clear and not suggested")
+    explorer, scales = explore(goose), stop_scales(goose).query("clear")
     assert len(scales)
     for scale in scales.itertuples():
         explorer.controls.use("Rules", f"Stops of {scale.name}")
@@ -189,7 +184,6 @@ def test_settings_that_segment_differently_are_described_differently():
     assert len({tuple(describe(settings, GOOSE)) for settings in varied}) == len(varied)
 
 
-@pytest.mark.slow
 def test_a_variance_below_the_scale_is_marked_in_the_key_and_on_the_timeline():
     steps = np.random.default_rng(0).normal(0, 30, (2, 200)) * (np.arange(200) > 100)
     track = ts.Trajectory.from_xy(*steps.cumsum(axis=1), 60 * np.arange(200))
@@ -197,6 +191,8 @@ def test_a_variance_below_the_scale_is_marked_in_the_key_and_on_the_timeline():
     timeline._series_worker.wait()
     assert timeline.link._segments["legend"][0].startswith("≤ ")
     assert "below the axis" in timeline._note
+    key = ts.plots.plot_timeline(timeline.link.segmentation).axes[0].get_legend()
+    assert "below the axis" in [text.get_text() for text in key.get_texts()]
     timeline.link.segmentation = ts.segment_dbbmm(track[110:], location_error=0)
     timeline._series_worker.wait()
     assert "≤" not in timeline.link._segments["legend"][0]

@@ -10,6 +10,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.markers import CARETDOWN
 from matplotlib.patches import Patch
 from matplotlib.ticker import AutoLocator, ScalarFormatter
 from matplotlib.transforms import Bbox, TransformedBbox
@@ -126,6 +127,7 @@ def _draw_series(
 ) -> dict[str, Artist]:
     """Draw the attribute from the first fix to the last, and return its legend entries."""
     track = result.track
+    entries: dict[str, Artist] = {}
     if attribute == VARIANCE and isinstance(result, DbbmmSegmentation):
         series, limits = windowed_series(result), variance_limits(result)
         ends = page_time(track, track.time[result.breakpoints])
@@ -136,6 +138,11 @@ def _draw_series(
         ax.add_collection(bars, autolim=False)
         log_axis(ax, "y")
         ax.set_ylim(limits)
+        if len(below := np.flatnonzero(result.variances < limits[0])):
+            middles = (ends[below] + ends[below + 1]) / 2
+            (entries["below the axis"],) = ax.plot(
+                middles, levels[below], color=MUTED, linestyle="", marker=CARETDOWN, markersize=5
+            )
     else:
         series = attribute_series(track, attribute)
         ax.set_ylim(series.limits(first, last))
@@ -144,7 +151,7 @@ def _draw_series(
     time, values = series.line(first, last)
     (line,) = ax.plot(page_time(track, time), values, color=MUTED, linewidth=0.6)
     ax.set_ylabel(textwrap.fill(series.label, LABEL_LETTERS, max_lines=3))
-    return {"windowed": line} if series.log_scale else {}
+    return {"windowed": line, **entries} if series.log_scale else {}
 
 
 def _leave_room_above(ax: Axes, share: float) -> None:

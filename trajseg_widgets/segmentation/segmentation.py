@@ -161,6 +161,11 @@ class Segmentation:
         """
         return None
 
+    @property
+    def has_intervals(self) -> bool:
+        """Whether `breakpoint_intervals` can be had, as it can from a solver's own result."""
+        return type(self).breakpoint_intervals is not Segmentation.breakpoint_intervals
+
     def breakpoint_intervals(self) -> pd.DataFrame:
         """How early and how late each breakpoint may lie. Only a solver's own result can tell."""
         raise ValueError("Only criteria and the dBBMM give breakpoints an interval.")

@@ -6,8 +6,6 @@ from weakref import WeakKeyDictionary
 
 import pandas as pd
 
-from ..criteria import CriteriaSegmentation
-from ..dbbmm import DbbmmSegmentation
 from ..segmentation import Segmentation
 from .memory import in_turn
 from .view import submit_when_still
@@ -25,11 +23,11 @@ def request_intervals(
 ) -> None:
     """Drop the worker's last request, and deliver the intervals of `result` if it has any."""
     worker.cancel()
-    if isinstance(result, CriteriaSegmentation | DbbmmSegmentation):
+    if result is not None and result.has_intervals:
         submit_when_still(worker, lambda: _intervals(result), deliver, fail)
 
 
-def _intervals(result: CriteriaSegmentation | DbbmmSegmentation) -> pd.DataFrame:
+def _intervals(result: Segmentation) -> pd.DataFrame:
     with _searching:
         if result not in _found:
             _found[result] = in_turn(result.track, result.breakpoint_intervals)

@@ -8,8 +8,6 @@ import numpy as np
 import pandas as pd
 import traitlets
 
-from ..criteria import CriteriaSegmentation
-from ..dbbmm import DbbmmSegmentation
 from ..display.colouring import segment_values
 from ..segmentation import Segmentation
 from ..trajectory.units import Unit, format_number, format_quantity
@@ -154,7 +152,7 @@ def _measured(result: Segmentation) -> tuple[pd.DataFrame, dict[str, Unit]]:
     """The table, and the unit of each column to show."""
     table, track = result.to_dataframe().reset_index(), result.track
     length, time = Unit(track.length_unit), Unit(track.time_unit)
-    if isinstance(result, CriteriaSegmentation | DbbmmSegmentation) and len(track) <= LONG_TRACK:
+    if result.has_intervals and len(track) <= LONG_TRACK:
         table.insert(list(table).index("end"), INTERVAL, np.nan)
     units = dict.fromkeys(table.columns, Unit(""))
     units |= {"duration": time, "unobserved": time, "length": length, "displacement": length}

@@ -140,6 +140,12 @@ class Timeline(CustomView, bundle="timeline"):
         """`attribute`, or what best explains the segmentation if the track lacks that."""
         return self._attribute_or(default_attribute(self.link.segmentation))
 
+    @property
+    def _bridged(self) -> DbbmmSegmentation | None:
+        """The result on show, if it has variances to draw."""
+        result = self.link.segmentation
+        return result if isinstance(result, DbbmmSegmentation) else None
+
     def _attribute_or(self, default: str) -> str:
         return self.attribute if self.attribute in self._attribute_names else default
 
@@ -188,9 +194,9 @@ class Timeline(CustomView, bundle="timeline"):
             for each in names
         ]
         self._refresh_bands(track, result)
-        if name == VARIANCE and isinstance(result, DbbmmSegmentation):
-            if self._is_new("series", result.solver):
-                estimate = partial(in_turn, track, partial(windowed_series, result))
+        if name == VARIANCE and (bridged := self._bridged):
+            if self._is_new("series", bridged.solver):
+                estimate = partial(in_turn, track, partial(windowed_series, bridged))
                 self._series_worker.submit(estimate, self._take, self._fail)
         elif self._is_new("series", track, name):
             self._series_worker.cancel()
@@ -235,8 +241,8 @@ class Timeline(CustomView, bundle="timeline"):
         self._show_agreement((self._variance_note(), None))
 
     def _variance_note(self) -> str:
-        result = self.link.segmentation
-        if not (self._series and self._series["levels"] and isinstance(result, DbbmmSegmentation)):
+        result = self._bridged
+        if not (result and self._series and self._series["levels"]):
             return ""
         sentences = ["The grey line is the windowed estimate."] * (len(result.track) >= WINDOW)
         if (least := np.nanmin(result.variances)) < variance_limits(result)[0]:
@@ -257,13 +263,11 @@ class Timeline(CustomView, bundle="timeline"):
         self._intervals = pack(table[["fix", "earliest_fix", "latest_fix"]], np.int32)
 
     def _draw(self) -> None:
-        series, result = self._values, self.link.segmentation
+        series, result = self._values, self._bridged
         if series is None:
             self._series = None
             return
-        limits = None
-        if series.log_scale and isinstance(result, DbbmmSegmentation):
-            limits = variance_limits(result)
+        limits = variance_limits(result) if series.log_scale and result else None
         if not self._is_new("drawing", series, self.window, limits):
             return
         end = len(series.track) - 1

@@ -15,7 +15,7 @@ from ...analysis.settings_marks import marked_labels
 from ...criteria import StateGraph, stability_curves
 from ...display.state_graph import graph_colours, in_colours_of
 from ...segmentation import StabilityCurve
-from ...trajectory.units import Unit, counted
+from ...trajectory.units import Unit
 from ..memory import each_in_turn
 from ..quantity import slider_payload, units_for
 from .diagram import Tuned
@@ -57,13 +57,12 @@ class CriteriaControls:
             yield from (self._slider(tunable, tunable is chosen) for tunable in group)
 
     def messages(self) -> Iterator[Control]:
-        now = self._session.now
-        if self._session.graph.note:
-            yield note("warning", self._session.graph.note)
-        if now.preset == OPENING_PRESET and now.scales:
-            others = counted(len(now.scales), "other scale")
-            yield note("help", f"The Rules menu has stops at {others}.")
-        if not self._has_labels:
+        now, doubt = self._session.now, self._session.graph.note
+        if doubt:
+            yield note("warning", doubt)
+        if now.preset == OPENING_PRESET and len(now.scales) > 1:
+            yield note("help", f"The Rules menu offers stops at {len(now.scales)} scales.")
+        if not self._has_labels and not doubt:
             yield note("help", HOW_TO_LABEL)
         yield from self._fitting.messages(FITTING)
 

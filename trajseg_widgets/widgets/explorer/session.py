@@ -27,7 +27,7 @@ class Version:
     """One step of the history. Every result follows from `tracks` and `settings` alone.
 
     `preset` names the suggestion that the rules came from, until the user changes them.
-    `scales` are the other scales of stops that the last suggestion for these tracks found.
+    `scales` are the clear scales of stops that the last suggestion for these tracks found.
     `own_rules` and `own_criterion` are the user's own, kept while they try others. `positions`
     place the states in the editor. Only the Similarity tab records an `individual`, which is its
     query, and a `focus`, which is the last choice made in its view.
@@ -176,7 +176,7 @@ class Session:
             self.history.forget(lambda version: version.tracks is not before.tracks)
 
     def suggested(self, title: str) -> tuple[StateGraph, Scales]:
-        """The rules of a preset or a scale for the whole study, and its other scales."""
+        """The rules of a preset or a scale for the whole study, and its clear scales."""
         return suggest(self.gapped.values(), self.track, title)
 
     def undo(self) -> None:

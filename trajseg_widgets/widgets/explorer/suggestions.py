@@ -17,16 +17,16 @@ Scales = Mapping[str, Mapping[str, float]]
 def suggest(
     tracks: Iterable[Trajectory], shown: Trajectory, title: str
 ) -> tuple[StateGraph, Scales]:
-    """The rules with this title, and the clear scales apart from the one that presets take.
+    """The rules with this title, and the scales at which stops stand out.
 
     Only the tracks that have the same units as the one on show are measured.
     """
     units = shown.length_unit, shown.time_unit
     alike = [t for t in tracks if (t.length_unit, t.time_unit) == units and len(t) > 1]
-    others = stop_scales(alike).query("clear and not suggested").to_dict("records") if alike else []
+    clear = stop_scales(alike).query("clear").to_dict("records") if alike else []
     scales = {
         f"Stops of {row['name']}": {"duration": row["duration"], "radius": row["radius"]}
-        for row in others
+        for row in clear
     }
     preset = title if title in PRESETS else OPENING_PRESET
     with logged_warnings():  # The screen shows the rules' note, so it needn't be printed too.
