@@ -86,6 +86,7 @@ def test_a_few_marks_on_one_track_are_enough():
     assert "too few bouts" in found.describe()
 
 
+@pytest.mark.slow
 def test_a_recorded_column_is_used_only_when_it_is_named():
     track = walker(0, slow=(1, 2), fast=(1, 2))
     assert fit(track, "mode", attributes=["noise"]).agreement.kappa > 0.85

@@ -63,7 +63,6 @@ def test_standing_on_one_pixel_is_a_stop():
 @pytest.mark.parametrize(
     ("track", "states"),
     [
-        (datasets.teaching_track().track, ["stop", "move", "stop"]),
         (SHAPES["one long stop"](5_000), ["stop"]),
         (ts.Trajectory.from_lonlat([5] * 9, [52] * 9, np.arange(9)), ["stop"]),
         (ts.Trajectory.from_xy(np.arange(99), np.arange(99), np.arange(99)), ["move"]),
@@ -71,6 +70,12 @@ def test_standing_on_one_pixel_is_a_stop():
 )
 def test_plain_tracks_get_their_plain_answer(track, states):
     assert ts.segment(track, suggest_rules(track)).states == states
+
+
+def test_a_dozen_fixes_prove_nothing_but_have_stops_at_a_given_duration():
+    track = datasets.teaching_track().track
+    assert "No scale" in suggest_rules(track).note
+    assert ts.segment(track, suggest_rules(track, duration=3)).states == ["stop", "move", "stop"]
 
 
 def labelled_stops(tracks, column, moving):

@@ -10,7 +10,7 @@ import trajseg_widgets as ts
 from benchmarks.battery import errors, simulate
 from benchmarks.battery.movements import MOVEMENTS, ONE_BEHAVIOUR
 from benchmarks.battery.rules import is_right, runs_of
-from trajseg_widgets.analysis.stop_scale import stop_scales
+from trajseg_widgets import stop_scales
 
 DAY = 86_400
 NOTHING = "No scale of stops stands out"
@@ -60,6 +60,16 @@ def test_a_walk_has_no_stops_and_the_rules_say_so(walk, caplog):
     assert NOTHING in repr(rules)
     assert NOTHING in caplog.text
     assert not stop_scales(track)[["clear", "suggested"]].any(axis=None)
+
+
+def test_short_walks_with_heavy_tailed_steps_seldom_get_stops():
+    def is_given_stops(seed):
+        random = np.random.default_rng(seed)
+        steps = random.lognormal(5, 1, 100) * np.exp(2j * np.pi * random.random(100))
+        walk = ts.Trajectory.from_xy(steps.cumsum().real, steps.cumsum().imag, np.arange(100))
+        return stop_scales(walk).clear.any()
+
+    assert sum(map(is_given_stops, range(20))) <= 1
 
 
 @pytest.mark.parametrize("movement", ["still tag", "migrant", "rests and walks"])
@@ -120,6 +130,13 @@ def test_the_elks_summers_are_stops(shared_data):
         is_settled = ((apart * is_soon).max(axis=1) <= 6_000) & (from_winter >= 15_000)
         in_stops += list(result.labels[is_settled] == "stop")
     assert np.mean(in_stops) >= 0.92
+
+
+@pytest.mark.parametrize(("goose", "kappa"), [("3079", 0.6), ("3089", 0.9)])
+def test_one_goose_alone_has_its_stopovers_found(shared_data, goose, kappa):
+    track = ts.read_tracks(shared_data / "animals" / "geese.csv")[goose]
+    given = np.where(track.recorded("migration.stage") == "flight", "move", "stop")
+    assert ts.segment(track, ts.suggest_rules(track)).agreement(given, "stop").kappa >= kappa
 
 
 def test_the_seals_argos_errors_widen_its_stops(shared_data):

@@ -146,7 +146,11 @@ class StateGraph:
 
     @classmethod
     def of(cls, rules: "Criterion | StateGraph") -> "StateGraph":
-        """A graph as it is, or a criterion as a graph with the one state "segment"."""
+        """A graph as it is, or a criterion as a graph with the one state "segment".
+
+        Args:
+            rules: A `StateGraph` or a criterion.
+        """
         if isinstance(rules, StateGraph):
             return rules
         if not isinstance(rules, Criterion):
@@ -161,7 +165,10 @@ class StateGraph:
     ) -> "StateGraph":
         """The graph whose optimum is the likeliest sequence: each penalty is -log p (§2.6.2).
 
-        `probabilities` is by pair of names, or a table with a row for each state that is left.
+        Args:
+            states: Each state by name, as for `StateGraph`.
+            probabilities: The chance of each transition, by pair of names, or as a table with a
+                row for each state that is left.
         """
         if not isinstance(probabilities, Mapping):
             if not isinstance(probabilities, pd.DataFrame):
@@ -182,7 +189,12 @@ class StateGraph:
         return graph
 
     def penalty(self, source: str, target: str) -> float:
-        """The cost of a transition, which is infinite if it is forbidden."""
+        """The cost of a transition, which is infinite if it is forbidden.
+
+        Args:
+            source: The name of the state that is left.
+            target: The name of the state that follows.
+        """
         return 1.0 if self.transitions is None else self.transitions.get((source, target), math.inf)
 
     @property
@@ -193,7 +205,11 @@ class StateGraph:
         )
 
     def with_note(self, note: str) -> Self:
-        """Equal rules, with a remark that is printed above them."""
+        """Equal rules, with a remark that is printed above them.
+
+        Args:
+            note: The remark.
+        """
         noted = copy(self)
         object.__setattr__(noted, "note", note)
         return noted
@@ -201,8 +217,10 @@ class StateGraph:
     def parameters(self, *, unused: bool = False) -> list[Parameter]:
         """The numbers that a slider can tune: the required ones, and options that are in use.
 
-        With `unused`, options at their default are listed too. Rules on one circle, such as a
-        `Near` and an `Away`, share their radius.
+        Rules on one circle, such as a `Near` and an `Away`, share their radius.
+
+        Args:
+            unused: Whether to list the options that are at their default too. By default, no.
         """
         numbers = [
             Parameter(name, path, clause, item)
@@ -215,7 +233,12 @@ class StateGraph:
         return [n for n in numbers if not _circle(n.clause) or first_on[_circle(n.clause)] is n]
 
     def with_parameter(self, parameter: Parameter, value: Any) -> "StateGraph":
-        """A copy with another value at the place of `parameter`."""
+        """A copy with another value at the place of `parameter`.
+
+        Args:
+            parameter: One of those that `parameters` lists.
+            value: Its new value, in the unit that the criterion takes.
+        """
         circle = _circle(dict(self.states[parameter.state].criterion.walk())[parameter.path])
         states, change = dict(self.states), {parameter.field.name: value}
         for name, state in self.states.items():
@@ -238,8 +261,8 @@ class StateGraph:
 
     def __repr__(self) -> str:
         lines = ["{", *(f"    {name!r}: {state!r}," for name, state in self.states.items()), "},"]
-        forbidden = [pair for pair in product(self.states, repeat=2) if self.penalty(*pair) != 1]
         allowed = self.transitions or {}
+        forbidden = [pair for pair in product(self.states, repeat=2) if pair not in allowed]
         if set(allowed.values()) == {1} and 0 < len(forbidden) < len(allowed):
             lines.append(f"forbidden={forbidden!r},")
         elif self.transitions is not None:
