@@ -73,7 +73,7 @@ def test_short_walks_with_heavy_tailed_steps_seldom_get_stops():
 
 
 @pytest.mark.parametrize("movement", ["still tag", "migrant", "rests and walks"])
-@pytest.mark.parametrize("bad", [[40, 100, 160], [0, 100, 101]])
+@pytest.mark.parametrize("bad", [[40, 100, 160], [0, 100, 101], [70, 71, 72]])
 def test_three_bad_fixes_leave_the_numbers_of_the_clean_track(movement, bad):
     clean = simulate(movement, "Gaussian", fixes=200, interval=3 * 3_600)
     x = clean.x.copy()

@@ -12,9 +12,9 @@ from ..trajectory.recorded_error import recorded_error
 from .scales import once_per_track, sample_fixes
 
 # A spike lies this many times as far from its neighbours as they lie from each other.
+# An animal gets farther on a longer outing, so the ratio is multiplied by the fixes in the spike.
 SPIKE_RATIO = 5
-# So many bad fixes in a row are still found.
-LONGEST_SPIKE = 2
+# So many bad fixes in a row are still found, and a stop may leave out as many.
 MOST_OUTLIERS = 3
 
 
@@ -31,15 +31,16 @@ def find_spikes(track: Trajectory) -> Spikes:
     points, jumps = track.cartesian, np.zeros(len(track))
     steps = track.derived("step_length")[:-1]
     usual_step = np.median(steps[sample_fixes(len(steps))])
-    # A spike begins and ends with a long step, so only the fixes beside one need a look.
+    # A spike begins and ends with a long step, so only the fixes near one need a look.
     long_steps = np.flatnonzero(steps > (SPIKE_RATIO - 1) * usual_step)
-    fixes = np.flatnonzero(np.bincount(np.append(long_steps, long_steps + 1)))
-    for lag in range(1, min(LONGEST_SPIKE, (len(track) - 1) // 3) + 1):
+    near = np.add.outer(long_steps, np.arange(1 - MOST_OUTLIERS, MOST_OUTLIERS + 1)).ravel()
+    fixes = np.flatnonzero(np.bincount(near.clip(0, len(track) - 1)))
+    for lag in range(1, min(MOST_OUTLIERS, (len(track) - 1) // 3) + 1):
         # At an end of the track, both neighbours come from the one side.
         before = points[np.where(fixes < lag, fixes + 2 * lag, fixes - lag)]
         after = points[np.where(fixes + lag >= len(track), fixes - 2 * lag, fixes + lag)]
         jump = np.minimum(distances(points[fixes], before), distances(points[fixes], after))
-        is_spike = jump > SPIKE_RATIO * np.maximum(distances(before, after), usual_step)
+        is_spike = jump > SPIKE_RATIO * lag * np.maximum(distances(before, after), usual_step)
         jumps[fixes[is_spike]] = jump[is_spike]
     return Spikes(np.flatnonzero(jumps), jumps[jumps > 0])
 

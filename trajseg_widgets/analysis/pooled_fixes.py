@@ -124,5 +124,5 @@ class PooledFixes:
         steps = np.pad(orders, ((0, 0), (1, 0)), "edge").ravel()
         points = np.cumsum(self.points[steps + 1] - self.points[steps], axis=0)
         firsts = np.arange(SHUFFLES) * (len(self.steps) + 1)
-        time = self.mean_step * np.arange(len(steps))
+        time = self.mean_step * np.arange(len(steps), dtype=np.float64)
         return type(self)(points, time, firsts, firsts + len(self.steps))

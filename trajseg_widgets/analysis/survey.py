@@ -63,8 +63,9 @@ class Survey:
         self.length_unit, self.time_unit = tracks[0].length_unit, tracks[0].time_unit
         self.grid = grid_size(self.pool.step_lengths(self.pool.steps))
         errors = np.concatenate([stated_errors(track) for track in tracks])
-        self.usual_error, poor_error = np.percentile(errors, [50, 90]) if len(errors) else (0, 0)
-        self.error_margin = ERRORS_IN_RADIUS * float(poor_error)
+        errors = errors if len(errors) else np.zeros(1)
+        self.usual_error = float(np.median(errors))
+        self.error_margin = ERRORS_IN_RADIUS * float(np.percentile(errors, 90))
         self.jumps_beyond_outliers = np.concatenate(
             [np.sort(find_spikes(track).jumps)[:-MOST_OUTLIERS] for track in tracks]
         )
@@ -133,7 +134,8 @@ class Survey:
         measured = np.median(pool.speeds(still_steps)) if len(still_steps) else 0.0
         # On a grid, as of whole pixels, a slow mover repeats positions as if it stood still.
         grid = self.grid if grid_size(pool.step_lengths(moving_steps)) else 0.0
-        return float(max(measured, max(grid, 2 * self.usual_error) / pool.mean_step))
+        usual_step = np.median(pool.step_durations(pool.steps))
+        return float(max(measured, max(grid, 2 * self.usual_error) / usual_step))
 
     @cached_property
     def home_radius(self) -> float | None:

@@ -24,11 +24,11 @@ def chance_of_agreement(
     _, firsts, bouts = np.unique(bouts, return_index=True, return_inverse=True)
     # The last row and column are for a state that is no label.
     size = max(given.max(), found.max()) + 2
-    found_in_bouts = np.zeros((len(firsts), size))
+    found_in_bouts = np.zeros((len(firsts), size), np.int64)
     np.add.at(found_in_bouts, (bouts, found), 1)
 
     def kappa(labels: Ints) -> float:
-        return cohens_kappa(np.eye(size)[labels].T @ found_in_bouts)
+        return cohens_kappa(np.eye(size, dtype=np.int64)[labels].T @ found_in_bouts)
 
     observed = kappa(given[firsts])
     shuffled = np.array([kappa(random.permutation(given[firsts])) for _ in range(SHUFFLES)])
