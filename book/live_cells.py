@@ -90,11 +90,13 @@ def _element(kind: str, name: str, **parts: Any) -> NotebookNode:
     return new_markdown_cell(f"```{{raw}} html\n{element}\n```")
 
 
-def fold_worked_code(notebook: NotebookNode) -> None:
-    """Move each worked answer's stepper into the fold of the text before it."""
+def fold_stepped_code(notebook: NotebookNode) -> None:
+    """Hide the code that a stepper shows anyway, and move worked answers into their folds."""
     for place, cell in reversed(list(enumerate(notebook.cells))):
         if _is_worked_code(cell):
             text = notebook.cells[place - 1]
             text.source = text.source.removesuffix(END_OF_FOLD)
             cell.metadata["tags"] = ["remove-input"]
             notebook.cells.insert(place + 1, new_markdown_cell(END_OF_FOLD))
+        elif "\nCodeStepper(" in cell.source and cell.source.count("def ") == 1:
+            cell.metadata["tags"] = ["hide-input"]

@@ -23,7 +23,6 @@ from trajseg_widgets.widgets.steppers.tracing import listing_of
 
 CELL = "your code"
 MOST_PRINTED = 5000
-FEWEST_FIXES = 7
 
 Request = dict[str, Any]
 
@@ -93,8 +92,9 @@ ACTIONS = {"run": run, "draw": draw, "step": step}
 
 
 def _drawing(request: Request) -> np.ndarray:
-    if len(request["drawing"]) < FEWEST_FIXES:
-        raise UserWarning(f"Draw at least {FEWEST_FIXES} fixes.")
+    fewest = SKETCHES[request["name"]].fewest_fixes
+    if len(request["drawing"]) < fewest:
+        raise UserWarning(f"Draw at least {fewest} fixes.")
     return np.array(request["drawing"], float)
 
 

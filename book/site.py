@@ -48,7 +48,7 @@ def build(folder: Path, patterns: list[str], *, only: bool = False, answers: boo
         if not answers:
             drop_answers(notebook)
         live_cells.make_live(notebook)
-        live_cells.fold_worked_code(notebook)
+        live_cells.fold_stepped_code(notebook)
         widgets.caption_stills(notebook)
         widgets.embed_steppers(notebook, name, static)
         nbformat.write(notebook, source / name)

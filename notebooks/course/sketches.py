@@ -27,6 +27,7 @@ class Sketch:
     start: np.ndarray
     draw: Callable
     arguments: Callable | None = None
+    fewest_fixes: int = 3
 
 
 def bent_track(speeds):
@@ -205,6 +206,7 @@ SKETCHES = {
         zigzag([1, 1.5, 1, 1, 1.5, 5, 7, 4, 6]),
         draw_cut,
         lambda drawing: (misses_of(drawing),),
+        fewest_fixes=5,
     ),
     "7.2": Sketch(
         f"The segmentation with that information. {TABLE}",
@@ -217,5 +219,6 @@ SKETCHES = {
         ZIGZAG,
         partial(draw_least_information, least=3),
         lambda drawing: (costs_of(drawing), PENALTY, 3),
+        fewest_fixes=7,
     ),
 }

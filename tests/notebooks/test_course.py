@@ -84,6 +84,9 @@ def test_a_worked_answer_is_stepped_and_drawn(number):
     if pad:
         marks = ask("draw", number, code["worked"], **inputs)["marks"]
         assert marks.get("lit") or len(marks["breakpoints"]) > 2
+        for count in range(8):
+            reply = ask("draw", number, code["worked"], drawing=pad["start"][:count])
+            assert "caption" in reply or reply["error"].startswith("Draw at least")
         assert ask("draw", number, code["source"], **inputs)["marks"] == {}
 
 

@@ -22,7 +22,7 @@ class _ShortRepr(reprlib.Repr):
 
     def __init__(self) -> None:
         super().__init__()
-        self.maxlist = self.maxtuple = self.maxset = self.maxdict = self.maxdeque = 16
+        self.maxlist = self.maxtuple = self.maxset = self.maxdict = self.maxdeque = 32
         self.maxstring = self.maxother = 80
 
     def repr1(self, x: Any, level: int) -> str:
