@@ -1,6 +1,7 @@
 """Sphinx's settings. The notebooks arrive with their outputs; see `site.py`."""
 
 import inspect
+import re
 from typing import Any
 
 from sphinx.application import Sphinx
@@ -26,12 +27,30 @@ autodoc_typehints = "none"
 add_module_names = False
 # The docstrings put code between single backticks.
 default_role = "literal"
-napoleon_use_rtype, napoleon_use_ivar = False, True
+napoleon_use_rtype = False
+napoleon_custom_sections = [("Attributes", "params_style")]
 
 html_theme = "furo"
 html_show_copyright = html_show_sourcelink = html_copy_source = False
 html_css_files, html_js_files = ["book.css"], ["book.js"]
 mathjax_path = "mathjax/tex-svg-full.js"
+
+
+def _as_plain_text(
+    app: Sphinx, what: str, name: str, member: Any, options: Any, lines: list[str]
+) -> None:
+    """Escape what reStructuredText would misread in a docstring: |x|, and `code`s."""
+
+    def escaped(found: re.Match[str]) -> str:
+        if found["code"]:
+            return found["code"] + "\\ " * found.string[found.end() :][:1].isalnum()
+        return "\\|"
+
+    is_example = False
+    for number, line in enumerate(lines):
+        is_example = bool(line) and (is_example or line.lstrip().startswith(">>>"))
+        if not is_example:
+            lines[number] = re.sub(r"(?P<code>`[^`]+`)|\|", escaped, line)
 
 
 def _widget_signature(
@@ -52,4 +71,5 @@ def _script_for_live_cells(app: Sphinx, page: str, template: str, context: Any, 
 
 def setup(app: Sphinx) -> None:
     app.connect("html-page-context", _script_for_live_cells)
+    app.connect("autodoc-process-docstring", _as_plain_text)
     app.connect("autodoc-process-signature", _widget_signature)
