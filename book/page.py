@@ -8,6 +8,7 @@ import io
 import json
 import linecache
 import traceback
+from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
@@ -15,7 +16,7 @@ import numpy as np
 from checks import CHECKS
 from sketches import SKETCHES
 
-from trajseg_widgets.exercises.values import is_blank
+from trajseg_widgets.exercises.values import is_blank, shown
 from trajseg_widgets.exercises.verdicts import HEADLINES, Verdict, described
 from trajseg_widgets.widgets.steppers.code_run import CodeRun
 from trajseg_widgets.widgets.steppers.payload import payload_of
@@ -65,12 +66,14 @@ def draw(request: Request) -> dict[str, Any]:
     sketch, drawing = SKETCHES[request["name"]], _drawing(request)
     if sketch.arguments is None:
         caption, marks = sketch.draw(drawing)
-    else:
-        function = _run_cell(request)[0][request["function"]]
-        if is_blank(function(*sketch.arguments(drawing))):
-            caption, marks = "Write the function, and its result will be drawn here.", {}
-        else:
-            caption, marks = sketch.draw(drawing, function)
+        return {"caption": caption, "marks": marks}
+    function = _function(request, _run_cell(request)[0])
+    if is_blank(result := function(*sketch.arguments(drawing))):
+        raise UserWarning("Write the function, and its result will be drawn here.")
+    try:
+        caption, marks = sketch.draw(drawing, function)
+    except (TypeError, ValueError) as error:
+        raise UserWarning(f"The function gives {shown(result)}, which can't be drawn.") from error
     return {"caption": caption, "marks": marks}
 
 
@@ -84,11 +87,17 @@ def step(request: Request) -> dict[str, Any]:
     else:
         arguments = CHECKS[request["name"]].example
     listing_of.cache_clear()  # It would miss an edit that changes only comments.
-    recorded = CodeRun(names[request["function"]], arguments)
+    recorded = CodeRun(_function(request, names), arguments)
     return {"recording": payload_of(recorded, recorded.record(1))}
 
 
 ACTIONS = {"run": run, "draw": draw, "step": step}
+
+
+def _function(request: Request, names: dict[str, Any]) -> Callable[..., Any]:
+    if (name := request["function"]) not in names:
+        raise UserWarning(f"The function must be called {name}.")
+    return names[name]
 
 
 def _drawing(request: Request) -> np.ndarray:
@@ -120,6 +129,7 @@ def _run_statements(source: str, file: str, names: dict[str, Any]) -> ast.Expres
 
 
 def _explained(error: BaseException) -> str:
+    """A `UserWarning` is advice for the student, and is shown as it is."""
     if isinstance(error, UserWarning):
         return str(error)
     if isinstance(error, SyntaxError):

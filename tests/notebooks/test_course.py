@@ -87,7 +87,9 @@ def test_a_worked_answer_is_stepped_and_drawn(number):
         for count in range(8):
             reply = ask("draw", number, code["worked"], drawing=pad["start"][:count])
             assert "caption" in reply or reply["error"].startswith("Draw at least")
-        assert ask("draw", number, code["source"], **inputs)["marks"] == {}
+        assert ask("draw", number, code["source"], **inputs)["error"].startswith("Write the")
+        forgetful = code["source"].replace("return ...", "pass")
+        assert "None, which can't be drawn" in ask("draw", number, forgetful, **inputs)["error"]
 
 
 def test_a_fault_in_the_students_code_names_its_line():

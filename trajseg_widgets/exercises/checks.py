@@ -1,8 +1,10 @@
 """Whether an answer is right."""
 
 from collections.abc import Callable, Iterable
+from contextlib import redirect_stdout
 from copy import deepcopy
 from inspect import getfullargspec, isfunction
+from io import StringIO
 from typing import Any
 
 from .shrinking import Case, shrunk
@@ -115,7 +117,10 @@ def check_function(
         other, other_kind = try_case(case)
         return other.status == "wrong" and other_kind is error_kind
 
-    return try_case(shrunk(verdict.case, fails_alike))[0]
+    # What the function prints on the way would bury what it prints for the case that is shown.
+    with redirect_stdout(StringIO()):
+        smallest = shrunk(verdict.case, fails_alike)
+    return try_case(smallest)[0]
 
 
 def _listed(case: Case, function: Callable[..., Any]) -> str:
