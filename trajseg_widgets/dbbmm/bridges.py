@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,8 +15,8 @@ from .likelihood import Residuals
 from .models import MODELS, ModelName
 from .resolution import resolution, variance_floor
 
-Numbers = Sequence[float] | np.ndarray | pd.Series
-LocationError = float | str | Numbers
+Numbers: TypeAlias = Sequence[float] | np.ndarray | pd.Series
+LocationError: TypeAlias = float | str | Numbers
 
 LARGEST_ERROR = 1e100
 # So many bridges at a time keep numpy's temporaries in the processor's cache.

@@ -42,16 +42,19 @@ def screen(bridges: Bridges) -> tuple[Bridges, Bridges]:
     its square. That would bias the variances, since the long steps of an animal are part of them.
     """
     estimates, comes_back = bridges.residuals.estimates, _comes_back(bridges)
-    prices = np.where(comes_back, STRAY_PRICE, OUTLIER_PRICE)
-    rough = np.pad(rough_variances(bridges.residuals, prices), 1, mode="edge")
-    # Beside a change of variance, a bridge may belong to either side, so take the higher.
-    spreads = np.maximum(np.maximum(rough[:-2], rough[2:]), rough[1:-1]) + bridges.residuals.offsets
+    spreads = _spreads_around(bridges.residuals, np.where(comes_back, STRAY_PRICE, OUTLIER_PRICE))
     is_stray = comes_back & (estimates > STRAY * spreads)
     # A bad fix also shows, more weakly, in the bridges on either side.
     is_stray = np.convolve(is_stray, np.ones(3, np.bool_))[1:-1] & (estimates > CAP * spreads)
     measured = np.where(is_stray, spreads, estimates)
     capped = np.minimum(measured, np.sqrt(measured) * np.sqrt(CAP * spreads))
     return _with_estimates(bridges, measured), _with_estimates(bridges, capped)
+
+
+def _spreads_around(residuals: Residuals, prices: Floats) -> Floats:
+    rough = np.pad(rough_variances(residuals, prices), 1, mode="edge")
+    # Beside a change of variance, a bridge may belong to either side, so take the higher.
+    return np.maximum(np.maximum(rough[:-2], rough[2:]), rough[1:-1]) + residuals.offsets
 
 
 def _with_estimates(bridges: Bridges, estimates: Floats) -> Bridges:

@@ -74,6 +74,11 @@ class DynamicProgram:
         return math.log(len(self.track))
 
     @property
+    def automatic_penalty(self) -> float:
+        """2 ln n times the dispersion. Known classes can't fit noise, and need just 2 ln n."""
+        return 2 * self.bic_penalty * (1.0 if self.classes else self.dispersion)
+
+    @property
     def can_be_drowned(self) -> bool:
         """Whether location error can drown the left-out fixes, so that `steps` may know better."""
         return self.model == "bridges" and bool(self.location_errors.any())

@@ -82,6 +82,11 @@ class DbbmmSegmentation(Segmentation):
         return self.solver.dispersion
 
     @property
+    def has_automatic_penalty(self) -> bool:
+        """Whether the penalty is the one that "auto" stands for."""
+        return self.n_segments is None and self.penalty == self.solver.automatic_penalty
+
+    @property
     def information(self) -> float:
         """-2 log L + penalty × segments (Eq. 3.4)."""
         return self.deviance + self.penalty * len(self)

@@ -169,7 +169,7 @@ class DbbmmSolver(DynamicProgram):
         if not isinstance(penalty, str):
             return penalty
         if penalty == "auto":
-            return 2 * self.bic_penalty * (1.0 if self.classes else self.dispersion)
+            return self.automatic_penalty
         if penalty == "stable":
             return self._stable_penalty
         return self.bic_penalty if penalty == "bic" else AIC_PENALTY

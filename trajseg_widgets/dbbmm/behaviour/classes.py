@@ -221,8 +221,7 @@ def _in_model_for_classes(result: DbbmmSegmentation) -> DbbmmSegmentation:
     in_steps = solver.with_model("steps")
     if result.n_segments is not None:
         return in_steps.solve_count(result.n_segments)
-    is_automatic = result.penalty == solver.penalty_value("auto")
-    return in_steps.solve("auto" if is_automatic else result.penalty)
+    return in_steps.solve("auto" if result.has_automatic_penalty else result.penalty)
 
 
 def _cut_again(result: DbbmmSegmentation, classes: dict[str, float]) -> DbbmmSegmentation:

@@ -45,9 +45,8 @@ def pool_bridges(results: list[DbbmmSegmentation]) -> Pool:
 
 def class_penalty(result: DbbmmSegmentation) -> float:
     """What a change of class costs: the result's penalty if the user chose that, or else 2 ln n."""
-    usual = 2 * result.solver.bic_penalty
-    is_chosen = result.n_segments is None and result.penalty != usual * result.dispersion
-    return result.penalty if is_chosen else usual
+    is_chosen = result.n_segments is None and not result.has_automatic_penalty
+    return result.penalty if is_chosen else 2 * result.solver.bic_penalty
 
 
 def _sample(result: DbbmmSegmentation, stride: int) -> tuple[Floats, Floats, Floats, Ints, Floats]:

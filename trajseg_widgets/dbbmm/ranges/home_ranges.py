@@ -17,6 +17,7 @@ from ..bridges import LocationError, Numbers, location_errors, make_bridges
 from ..likelihood import fit_runs
 from ..models import MODELS
 from ..result import DbbmmSegmentation
+from ..solver import DbbmmSolver
 from .patches import Patch, one_patch, refined_patches
 from .ranking import RankedCells, rank_cells
 from .utilisation import Steps, choose_grid
@@ -240,6 +241,10 @@ def _check_observed(track: Trajectory) -> None:
 
 def _bridging_variances(result: DbbmmSegmentation) -> Floats:
     """Each step's variance, which is its segment's unless that would draw it as a hairline."""
+    if result.has_automatic_penalty and result.penalty > (plain := 2 * result.solver.bic_penalty):
+        # A false change does a range no harm, but a missed rest spreads its time far too widely.
+        assert isinstance(result.solver, DbbmmSolver)
+        result = result.solver.solve(plain)
     variances = result.variances.copy()
     # A segment that can't be told from rest may lie at the floor. It takes the variance of its
     # steps, up to the most that its bridges allow.

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from ...arrays import Bools, Floats
+from ...arrays import Floats, Ints
 from ...trajectory import LocalFrame, ground
 from .patches import Patch
 
@@ -41,10 +41,15 @@ def _trace(patch: Patch, threshold: float) -> Geometries:
     """The polygons in which a patch reaches the threshold."""
     x, y, cell = patch.grid
     is_reached = patch.density > np.float64(threshold * cell**2)
-    rows, columns = (_span(is_reached.any(axis=axis)) for axis in (1, 0))
+    rows, columns = (_span(np.flatnonzero(is_reached.any(axis=axis))) for axis in (1, 0))
+    east, north, density = np.broadcast_arrays(
+        x[columns], y[rows, None], patch.density[rows, columns]
+    )
     # `contour_generator` would spend five times as long on looking for masked values.
     tracer = contourpy.SerialContourGenerator(
-        *np.broadcast_arrays(x[columns], y[rows, None], patch.density[rows, columns]),
+        east,
+        north,
+        density,
         None,  # type: ignore[arg-type]  # no mask, as `contour_generator` itself passes it
         corner_mask=False,
         line_type=contourpy.LineType.Separate,
@@ -56,9 +61,8 @@ def _trace(patch: Patch, threshold: float) -> Geometries:
     return shapely.from_ragged_array(shapely.GeometryType.POLYGON, points, (rings, shells))
 
 
-def _span(is_reached: Bools) -> slice:
-    """From just before the first cell that is reached to just after the last."""
-    cells = np.flatnonzero(is_reached)
+def _span(cells: Ints) -> slice:
+    """From just before the first of these cells to just after the last."""
     return slice(max(cells[0] - 1, 0), cells[-1] + 2)
 
 
