@@ -92,6 +92,12 @@ def test_an_argos_tag_gets_no_range_until_its_long_steps_are_decided(shared_data
         assert found.duration > 0.95 * np.delete(np.diff(track.time), track.gaps).sum()
 
 
+def test_the_rests_that_the_default_penalty_misses_do_not_widen_a_range(fishers):
+    default, fine = (segment_dbbmm(fishers["M5"], penalty) for penalty in ("auto", 20))
+    assert len(default) < len(fine) / 2
+    assert home_range(default).areas == pytest.approx(home_range(fine).areas, rel=0.1)
+
+
 def test_no_range_rests_on_unobserved_time(fishers):
     for track in fishers.values():
         found = home_range(segment_dbbmm(track))
