@@ -175,7 +175,7 @@ def _with_links(picture: PairPicture, a: Trajectory, b: Trajectory, metric: Metr
     if metric.name == "dtw":
         return replace(picture, caption=f"{caption} Every link counts, squared.")
     longest = links[np.linalg.norm(ours[i] - theirs[j], axis=1).argmax()]
-    return replace(picture, marked=longest, caption=f"{caption} Only the longest, in bold, counts.")
+    return replace(picture, marked=longest, caption=f"{caption} The longest link, in bold, counts.")
 
 
 def _histogram_picture(a: Trajectory, b: Trajectory, feature: str) -> PairPicture:
