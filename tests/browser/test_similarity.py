@@ -263,7 +263,7 @@ def test_every_metric_has_a_picture_and_unequal_durations_are_explained(notebook
         "speed_histogram": "histogram",
         "location_histogram": "not when",
         "frechet": "longest link",
-        "dtw": "every link",
+        "dtw": "Every link",
         "max": "Grey lines",
     }
     for metric, caption in captions.items():
