@@ -73,12 +73,19 @@ def test_short_walks_with_heavy_tailed_steps_seldom_get_stops():
 
 
 @pytest.mark.parametrize("movement", ["still tag", "migrant", "rests and walks"])
-@pytest.mark.parametrize("bad", [[40, 100, 160], [0, 100, 101], [70, 71, 72]])
+@pytest.mark.parametrize("bad", [[40, 100, 160], [0, 100, 101]])
 def test_three_bad_fixes_leave_the_numbers_of_the_clean_track(movement, bad):
     clean = simulate(movement, "Gaussian", fixes=200, interval=3 * 3_600)
     x = clean.x.copy()
     x[bad] = [5e6, -8e6, 9e6]
     assert numbers(ts.suggest_rules(replace(clean, x=x))) == numbers(ts.suggest_rules(clean))
+
+
+def test_three_bad_fixes_in_a_row_count_as_missing():
+    clean = simulate("migrant", "Gaussian", fixes=200, interval=3 * 3_600)
+    is_bad = np.isin(np.arange(200), [70, 71, 72])
+    spoilt = replace(clean, x=np.where(is_bad, 5e6, clean.x))
+    assert stop_scales(spoilt).equals(stop_scales(clean.take(~is_bad)))
 
 
 def test_the_order_of_the_animals_changes_nothing():

@@ -134,8 +134,7 @@ class Survey:
         measured = np.median(pool.speeds(still_steps)) if len(still_steps) else 0.0
         # On a grid, as of whole pixels, a slow mover repeats positions as if it stood still.
         grid = self.grid if grid_size(pool.step_lengths(moving_steps)) else 0.0
-        usual_step = np.median(pool.step_durations(pool.steps))
-        return float(max(measured, max(grid, 2 * self.usual_error) / usual_step))
+        return float(max(measured, max(grid, 2 * self.usual_error) / pool.mean_step))
 
     @cached_property
     def home_radius(self) -> float | None:
