@@ -57,6 +57,7 @@ def test_the_rules_have_a_segmentation_on_quite_another_track(fitted):
     assert ts.segment(goose, fitted.rules).breakpoints[-1] == len(goose) - 1
 
 
+@pytest.mark.slow
 def test_a_fit_repeats_and_can_be_saved(fitted):
     assert fit(walkers(4), "mode").rules == fitted.rules
     assert ts.Settings.from_json(ts.Settings(fitted.rules).to_json()).criteria == fitted.rules
@@ -76,6 +77,7 @@ def test_given_rules_leave_room_for_a_slower_or_faster_animal():
     assert ts.segment(walker(9, slow=(0.2, 1.3), fast=(3, 8)), rules)
 
 
+@pytest.mark.slow
 def test_a_few_marks_on_one_track_are_enough():
     track = walker(0, bouts=20)
     labels = np.array(track.attributes["mode"], object)
@@ -94,6 +96,7 @@ def test_a_recorded_column_is_used_only_when_it_is_named():
         fit({f"w{k}": walker(k, slow=(1, 2), fast=(1, 2)) for k in range(8)}, "mode")
 
 
+@pytest.mark.slow
 def test_the_agreement_is_on_labels_that_the_rules_never_saw():
     """Each of two animals has the other's labels the wrong way round."""
     tracks = {"a": walker(0, bouts=16), "b": walker(1, bouts=4)}
@@ -141,6 +144,7 @@ def test_the_slowest_state_is_listed_first_and_so_takes_the_colour_of_stops(fitt
     assert list(fitted.rules.states) == ["walk", "drive"]
 
 
+@pytest.mark.slow
 def test_a_label_too_rare_to_learn_counts_as_missed():
     track = walker(0)
     labels = np.array(track.attributes["mode"], object)

@@ -91,7 +91,7 @@ def test_the_suggestion_agrees_with_the_real_geese(shared_data):
     assert labelled_stops(geese, "migration.stage", "flight").kappa >= 0.8
 
 
-def test_the_suggestion_agrees_with_the_couriers_that_it_was_not_chosen_on(shared_data):
+def test_the_suggestion_agrees_with_the_couriers(shared_data):
     odd_files = dict(list(datasets.load_couriers(shared_data).items())[1::2])
     assert labelled_stops(odd_files, "groundtruth", "Driving").kappa >= 0.75
 
