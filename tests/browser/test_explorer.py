@@ -76,10 +76,12 @@ def test_values_come_from_typing_keys_presets_and_the_diagram(notebook):
 def test_a_box_solves_the_number_that_it_shows(notebook):
     output = open_explorer(notebook, f"{GOOSE}, {RULES}")
     values = "[each.value for each in explorer.graph.parameters()]"
-    for text, written in (("0", 0), ("30", "30min"), ("2 d", "48h"), ("1,5", "48h"), ("3", "72h")):
+    entries = {"0": 0, "30": "30min", "2 d": "48h", "1,5": "48h", "3": "3 days"}
+    for text, written in entries.items():
         type_value(output, "min. duration", text)
         notebook.until(f"{values}[1] == {written!r}")
     expect(output.get_by_label("min. duration, unit")).to_have_value("d")
+    output.get_by_label("min. duration, exactly").blur()
     choose(output, "min. duration, unit", "h")
     expect(output.get_by_label("min. duration, exactly")).to_have_value("72")
 
@@ -283,7 +285,7 @@ def test_the_suggested_rules_sliders_all_fit_beside_a_panel(notebook):
     output = open_explorer(notebook, FISHER)
     press(output, "Segments")
     sliders = output.locator(".ts-controls").get_by_role("slider")
-    expect(sliders).to_have_count(6)
+    expect(sliders).to_have_count(5)
     for slider in sliders.all():
         expect(slider).to_be_in_viewport(ratio=0.99)
 

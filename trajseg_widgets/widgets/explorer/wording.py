@@ -6,6 +6,7 @@ from typing import Any
 
 from ...analysis import Settings
 from ...criteria import Criterion, StateGraph
+from ...dbbmm import DbbmmOptions
 from ...display.state_graph import describe_state
 from ...trajectory import Duration, Trajectory
 from ...trajectory.units import format_number, format_quantity
@@ -47,7 +48,7 @@ def _successors(graph: StateGraph, name: str) -> str:
 def _dbbmm_lines(options: Mapping[str, Any], track: Trajectory) -> Iterator[str]:
     error, count = options["location_error"], options["n_segments"]
     parts = [
-        f"dBBMM with the model {options['model']}",
+        f"dBBMM with the model {DbbmmOptions(**options).model_name}",
         f"penalty {options['penalty']}" if count is None else f"number of segments {count}",
         "location error "
         + (error if isinstance(error, str) else format_quantity(error, track.length_unit)),
