@@ -1,8 +1,20 @@
 """Driving the explorer."""
 
+import pytest
 from playwright.sync_api import expect
 
+from tests.browser.notebook import Notebook
+
 TRACK = ".ts-map-track canvas"
+
+
+@pytest.fixture(scope="module", name="open_notebook")
+def on_a_laptop(browser, server):
+    """A module that imports this gets a `notebook` of 1366 × 768, with the criteria imported."""
+    notebook = Notebook(browser, server, laptop=True)
+    notebook.run("import trajseg_widgets as ts\nfrom trajseg_widgets.criteria import *")
+    yield notebook
+    notebook.close()
 
 
 def open_explorer(notebook, arguments):

@@ -10,25 +10,17 @@ from tests.browser.explorer import (
     choose,
     download,
     expect_current,
+    on_a_laptop,  # noqa: F401
     open_explorer,
     press,
     slide,
     type_value,
 )
-from tests.browser.notebook import Notebook
 
 GOOSE = "ts.datasets.simulate_goose().track"
 FISHER = "ts.datasets.simulate_fisher().track"
 RADIUS = "explorer.graph.parameters()[0].value"
 RULES = "Disk(30_000) & MinDuration('90min') | AngularRange('heading', 2)"
-
-
-@pytest.fixture(scope="module")
-def open_notebook(browser, server):
-    notebook = Notebook(browser, server, laptop=True)
-    notebook.run("import trajseg_widgets as ts\nfrom trajseg_widgets.criteria import *")
-    yield notebook
-    notebook.close()
 
 
 def test_dragging_the_radius_resegments_the_real_geese(notebook, shared_data):

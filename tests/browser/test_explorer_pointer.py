@@ -5,8 +5,15 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.explorer import choose, expect_current, open_explorer, press, type_value
-from tests.browser.notebook import SCREENSHOTS, Notebook, open_page
+from tests.browser.explorer import (
+    choose,
+    expect_current,
+    on_a_laptop,  # noqa: F401
+    open_explorer,
+    press,
+    type_value,
+)
+from tests.browser.notebook import SCREENSHOTS, open_page
 from tests.browser.servers import running_app
 
 GOOSE = "ts.datasets.simulate_goose().track"
@@ -15,14 +22,6 @@ GEESE = "{name: ts.datasets.simulate_goose(seed, 300).track for seed, name in en
 RULES = "Disk(30_000, outliers=2) & MinDuration('48h') | AngularRange('heading', 2)"
 VALUES = "{each.field.name: each.value for each in explorer.graph.parameters()}"
 TOPS = "sliders => sliders.map(slider => slider.getBoundingClientRect().top)"
-
-
-@pytest.fixture(scope="module")
-def open_notebook(browser, server):
-    notebook = Notebook(browser, server, laptop=True)
-    notebook.run("import trajseg_widgets as ts\nfrom trajseg_widgets.criteria import *")
-    yield notebook
-    notebook.close()
 
 
 def test_a_unit_chosen_after_typing_is_that_of_the_typed_number(notebook):

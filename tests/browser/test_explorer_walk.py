@@ -11,8 +11,12 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.explorer import open_explorer, press, slide
-from tests.browser.notebook import Notebook
+from tests.browser.explorer import (
+    on_a_laptop,  # noqa: F401
+    open_explorer,
+    press,
+    slide,
+)
 
 GEESE = "{name: ts.datasets.simulate_goose(seed, 300).track for seed, name in enumerate('ABC')}"
 TABS = ["Criteria", "Brownian bridge", "Similarity"]
@@ -24,14 +28,6 @@ READERS = {
     "GeoPackage": geopandas.read_file,
     "GeoJSON": geopandas.read_file,
 }
-
-
-@pytest.fixture(scope="module")
-def open_notebook(browser, server):
-    notebook = Notebook(browser, server, laptop=True)
-    notebook.run("import trajseg_widgets as ts")
-    yield notebook
-    notebook.close()
 
 
 def settle(notebook):

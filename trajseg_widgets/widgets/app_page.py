@@ -57,6 +57,8 @@ def resume(file: str | None, memory: str) -> Explorer:
     else:
         tracks = attempt.outcome if attempt else work and work.version.tracks
         explorer, examples = explore(tracks, work and work.version.settings), None
+    if not origin and explorer.track.simulated:
+        explorer.panels.show(DATA)
     if work:
         explorer.session.resume(work.version, work.individual)
     if work and work.loaded_answers:
@@ -102,7 +104,7 @@ class _Keeper:
         explorer, version = self._explorer, self._explorer.session.now
         if version.tracks is not self._tracks:
             self._tracks, attempt = version.tracks, attempt_behind(version.tracks)
-            self._origin = attempt and _lasting(attempt.origin, self._file.parent)
+            self._origin = _lasting(attempt.origin, self._file.parent) if attempt else None
         if self._origin:
             version = replace(version, tracks={})
         data = explorer.panels.made.get(DATA)

@@ -11,7 +11,8 @@ _caught: ContextVar[list[str]] = ContextVar("caught_warnings")
 @contextmanager
 def logged_warnings() -> Iterator[list[str]]:
     """A list that fills with the warnings that this thread logs meanwhile, each once."""
-    token = _caught.set(warnings := [])
+    warnings: list[str] = []
+    token = _caught.set(warnings)
     try:
         yield warnings
     finally:
