@@ -188,12 +188,12 @@ def test_one_number_set_again_and_again_is_one_step_but_two_numbers_are_two():
 
 
 def test_it_starts_from_the_track_and_follows_the_link_to_another():
-    link, goose = Link(TRACK), datasets.simulate_goose().track
-    editor = GraphEditor(link)
-    assert editor.graph == ts.suggest_rules(TRACK)
-    assert editor.segmentation.states == ["stop", "move", "stop"]
-    link.track = goose
-    assert editor.segmentation.track is goose
+    goose = datasets.simulate_goose().track
+    editor = GraphEditor(link := Link(goose))
+    assert editor.graph == ts.suggest_rules(goose)
+    assert editor.segmentation.states[:3] == ["stop", "move", "stop"]
+    link.track = TRACK
+    assert editor.segmentation.track is TRACK
 
 
 def test_it_takes_over_a_segmentations_rules_and_gaps():

@@ -65,7 +65,20 @@ class State:
 
 @dataclass(frozen=True)
 class Parameter:
-    """One number in a state graph: `field` of `clause`, which is at `path` in `state`."""
+    """One number in a state graph. `StateGraph.parameters` lists them.
+
+    Args:
+        state: The name of the state whose criterion holds it.
+        path: Where its clause lies in that criterion, as `Criterion.walk` gives it.
+        clause: That clause.
+        field: Which of the clause's parameters it is, with its `name`, `kind` and limits.
+
+    Example:
+        >>> graph = ts.StateGraph({"stop": ts.criteria.Disk(50)})
+        >>> (radius,) = graph.parameters()
+        >>> radius.field.name, radius.value
+        ('radius', 50)
+    """
 
     state: str
     path: Path
