@@ -76,6 +76,29 @@ def test_a_nest_beside_the_site_ends_a_trip_too():
     assert study.trips(site=1)["individual"].tolist() == ["Ann", "Bob"]
 
 
+@pytest.mark.parametrize("nest", [0.15, 0.3])
+def test_each_animal_of_a_wide_colony_has_trips_from_its_own_nest(nest):
+    # Bob flies over Ann's nest, and rests longer at sea than at his own.
+    bob = journey([nest, -2, -2, -2, -2, nest, 3, nest], "2024-04-01")
+    study = study_of(Ann=journey([0, 2, 0]), Bob=bob, Cat=journey([5, 7, 5], "2024-05-01"))
+    trips = study.trips(site=1)
+    assert trips["individual"].tolist() == ["Ann", "Bob", "Bob"]
+    assert trips["from_site"].tolist() == trips["to_site"].tolist() == [1, 3, 3]
+    assert trips["max_distance"][2] == pytest.approx((3 - nest) * 111_319, rel=1e-3)
+    assert study.select("Bob").trips(site=1).equals(trips[1:].reset_index(drop=True))
+    assert len(study.trips((0.08, 0.05))) == 3
+
+
+def test_a_site_that_is_nobodys_base_stands_only_for_itself():
+    study = study_of(Ann=journey([0, 0.3, 0, 3, 0]))
+    assert column(study.trips(site=2), "from_site") == [None, 2]
+
+
+def test_a_migrant_that_never_returns_is_no_member_of_a_colony():
+    study = study_of(Ann=journey([0, 2, 0]), Bob=journey([0.3, 0.3, 0.3, 5], "2024-04-01"))
+    assert study.trips(site=1)["individual"].tolist() == ["Ann"]
+
+
 def test_short_outings_can_be_left_out():
     study = study_of(NEST, Ann=along_a_line([0, 20, 0, 90, 0, 20, 20, 20, 0]))
     assert study.trips(min_distance=50)["first_fix"].tolist() == [2]

@@ -25,11 +25,13 @@ class Sites:
     """`stops` are rows of a study's bouts, each with its `site`, in the order of the bouts.
 
     `places` has a row for each site, by number. A stop lies within `radius` of its site.
+    `bases` has the site of each individual that keeps to one, such as its nest.
     """
 
     stops: pd.DataFrame
     places: pd.DataFrame
     radius: float
+    bases: Mapping[str, int]
 
     @classmethod
     def find(
@@ -53,7 +55,8 @@ class Sites:
             by_arrival = pd.Index(arrivals["founder"].unique())
             places, numbers = stops[columns].iloc[by_arrival], by_arrival.get_indexer(founders)
         places = places.set_axis(pd.RangeIndex(1, len(places) + 1, name="site"))
-        return cls(stops.assign(site=numbers + 1), places, radius)
+        stops = stops.assign(site=numbers + 1)
+        return cls(stops, places, radius, _bases(stops))
 
     def of(self, individuals: Collection[str]) -> Self:
         """The same sites, with only the stops of these individuals."""
@@ -148,6 +151,17 @@ def _founders(places: pd.DataFrame, durations: Floats, radius: float) -> Ints:
             near = np.array(tree.query_ball_point(points[stop], radius))
             founders[near[founders[near] < 0]] = stop
     return founders
+
+
+def _bases(stops: pd.DataFrame) -> dict[str, int]:
+    """Each individual's site with over half of its time at the sites that it came back to.
+
+    A rest at sea is seldom at the same site twice. All sites count if it came back to none.
+    """
+    used = stops.groupby(["individual", "site"])["duration"].agg(["size", "sum"])
+    came_back = used["size"] > 1
+    time = used["sum"][came_back | ~came_back.groupby("individual").transform("any")]
+    return dict(time.index[time > time.groupby("individual").transform("sum") / 2])
 
 
 def _points(places: pd.DataFrame) -> Floats:

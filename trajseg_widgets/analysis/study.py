@@ -209,7 +209,8 @@ class Study(Mapping[str, Segmentation]):
         Args:
             site: The number of the only site that ends a trip, such as a colony, or its
                 `(lon, lat)`. By default any stop does, unless the rules name a place with `Near`.
-            radius: How near, in metres, counts as at that site. By default, the sites' own radius.
+            radius: How near, in metres, counts as at that site. By default it is the sites' own
+                radius, and in a colony of several sites each animal's trips are from its own.
             min_distance: Leave out trips whose `max_distance` is under so many metres.
             min_duration: Leave out trips that are shorter, such as "1h".
             state: As for `sites`.

@@ -1,6 +1,7 @@
 """Journeys from one stop to the next, and round trips from one place."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -39,14 +40,12 @@ class Stops(NamedTuple):
     end_seen: Bools
 
 
-def _stops_by_individual(
-    results: Mapping[str, Segmentation], stops: pd.DataFrame
-) -> dict[str, Stops]:
+def _stops_by_individual(names: Iterable[str], stops: pd.DataFrame) -> dict[str, Stops]:
     columns, rows = (
         [stops[name].to_numpy() for name in Stops._fields],
         stops.groupby("individual").indices,
     )
-    return {name: Stops(*(values[rows.get(name, [])] for values in columns)) for name in results}
+    return {name: Stops(*(values[rows.get(name, [])] for values in columns)) for name in names}
 
 
 def trips_between_stops(results: Mapping[str, Segmentation], sites: Sites) -> dict[str, Trips]:
@@ -86,15 +85,39 @@ def trips_from(
     """Each individual's round trips from a place.
 
     With no `radius`, that of the sites is used, and the stops around the place end a trip too. A
-    colony is often wider than one stop's disk, and so is split over several sites.
+    colony is often spread over several sites, so there each animal's trips are from its own.
     """
     site = sites.number_at(place)
-    at_site = sites.stops_around(place) if radius is None else sites.stops.head(0)
-    stops = _stops_by_individual(results, at_site)
-    return {
-        name: round_trips(result.track, place, radius or sites.radius, site, stops[name])
-        for name, result in results.items()
+    if radius is not None:
+        return {name: round_trips(results[name].track, place, radius, site) for name in results}
+    # A site that is nobody's base, such as a kill or a pond, stands only for itself.
+    bases = sites.bases if site == 0 or site in sites.bases.values() else {}
+    places = {base: sites.place(base) for base in set(bases.values())} | {site: place}
+    residents = defaultdict(list)
+    for name, result in results.items():
+        base = bases.get(name, site)
+        is_neighbour = base != site and _is_part_of(place, places[base], result.track, sites.radius)
+        residents[base if is_neighbour else site].append(name)
+    trips = {
+        name: round_trips(results[name].track, places[base], sites.radius, base, stops)
+        for base, names in residents.items()
+        for name, stops in _stops_by_individual(names, sites.stops_around(places[base])).items()
     }
+    return {name: trips[name] for name in results}
+
+
+def _is_part_of(colony: Place, base: Place, track: Trajectory, radius: float) -> bool:
+    """Whether an animal's base is part of a colony: nearer to it than to where the animal goes.
+
+    That is certain of whatever lies over twice as far from the base as the colony does. So most of
+    the path of its round trips must lie out there.
+    """
+    from_base = track.distances_from(base)
+    at_base = np.flatnonzero(from_base <= max(radius, from_base.min()))
+    away = np.setdiff1d(np.arange(at_base[0], at_base[-1]), at_base, assume_unique=True)
+    steps = track.derived("step_length")[away]
+    apart = track[at_base[0] : at_base[0] + 1].distances_from(colony)[0]
+    return bool(steps[from_base[away] > 2 * apart].sum() > steps.sum() / 2)
 
 
 def round_trips(
