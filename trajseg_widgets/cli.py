@@ -112,12 +112,13 @@ def _meanings_of_options() -> dict[str, str]:
     return {name: dict(entries).get(name, "") for name in OPTIONS}
 
 
-def _outputs() -> dict[str, "Output"]:
+def _outputs(settings: "analysis.Settings | None" = None) -> dict[str, "Output"]:
     """What can be written, by the name of its flag."""
-    from .plots.outputs import OUTPUTS
+    from .plots.outputs import OUTPUTS, outputs_for
 
+    outputs = outputs_for(settings) if settings else OUTPUTS
     names = {"Segments": "out"}
-    return {names.get(n, n.lower().replace(" ", "_")): output for n, output in OUTPUTS.items()}
+    return {names.get(n, n.lower().replace(" ", "_")): output for n, output in outputs.items()}
 
 
 def _suffixes(output: "Output") -> list[str]:
@@ -126,8 +127,7 @@ def _suffixes(output: "Output") -> list[str]:
 
 
 def _segment(command: argparse.Namespace) -> int:
-    outputs = _outputs()
-    wanted = [(flag, path) for flag in outputs for path in getattr(command, flag) or ()]
+    wanted = [(flag, path) for flag in _outputs() for path in getattr(command, flag) or ()]
     _check_outputs(wanted, inputs=[*command.files, command.settings])
     settings = analysis.Settings.load(command.settings)
     if settings.chosen_method is None:
@@ -140,6 +140,7 @@ def _segment(command: argparse.Namespace) -> int:
     for _, path in wanted:
         require_no_source(path)
     study = analysis.segment_study(tracks, settings, progress=sys.stderr.isatty())
+    outputs = _outputs(settings)
     for flag, _ in wanted:
         if not all(map(outputs[flag].suits, study.values())):
             raise ValueError(f"These tracks and settings give nothing for {_flag(flag)}.")

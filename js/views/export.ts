@@ -2,6 +2,7 @@
 import { button, choice, html } from "../lib/dom";
 import { formatNumber } from "../lib/format";
 import { save } from "../lib/model";
+import { type Quantity, QuantityField } from "../lib/quantity";
 import { defineView } from "../lib/view";
 import { Status } from "./download/status";
 import { Transfers } from "./download/transfer";
@@ -15,6 +16,8 @@ interface Offers {
   hasResult: boolean;
   rows: { name: string; help: string; formats: Formats; enabled: boolean }[];
   figures: string[];
+  /** The figures that are cut to a view which the user has zoomed. */
+  zoomed: string[];
   figureFormats: Formats;
 }
 
@@ -30,10 +33,13 @@ interface State {
   _offers: Offers | null;
   _outcome: Outcome | null;
   _progress: [done: number, total: number] | null;
+  _shortest_trip: Record<string, Quantity> | null;
   _activity: string;
   _warnings: string[];
   _revision: number;
 }
+
+const LIMITS = { min_distance: "distance", min_duration: "duration" };
 
 export default defineView<State>(({ model, el, signal, watch }) => {
   const transfers = new Transfers(model, signal);
@@ -109,9 +115,12 @@ export default defineView<State>(({ model, el, signal, watch }) => {
     );
   };
 
-  const figureRow = ({ figures, figureFormats, hasResult }: Offers) => {
+  const figureRow = ({ figures, zoomed, figureFormats, hasResult }: Offers) => {
     figure = figures.includes(figure) ? figure : figures[0];
-    const options = figures.map((name): [string, string] => [name, name]);
+    const options = figures.map((name): [string, string] => [
+      name,
+      zoomed.includes(name) ? `${name}, as zoomed` : name,
+    ]);
     const picker = choice("", options, figure, (name) => {
       figure = name;
     });
@@ -120,6 +129,27 @@ export default defineView<State>(({ model, el, signal, watch }) => {
       download("export", figure, suffix),
     );
   };
+
+  const limits = html(
+    "div",
+    { class: "ts-row" },
+    html("span", { class: "ts-title" }, "Shortest trip"),
+  );
+  const limitsRow = html("div", { class: "ts-export-row ts-export-limits" }, limits);
+  const fields = new Map<string, QuantityField>();
+  watch(["_shortest_trip"], () => {
+    for (const [name, label] of Object.entries(LIMITS)) {
+      const quantity = model.get("_shortest_trip")?.[name];
+      if (!quantity) return;
+      if (!fields.has(name)) {
+        const enter = (value: number | null) => model.send({ type: "shortest_trip", name, value });
+        const field = new QuantityField(quantity, { label: `Shortest trip's ${label}`, enter });
+        fields.set(name, field);
+        limits.append(html("span", { class: "ts-help" }, label), field.element);
+      }
+      fields.get(name)?.show(quantity);
+    }
+  });
 
   watch(["_offers", "everyone"], () => {
     const all = model.get("_offers");
@@ -134,6 +164,8 @@ export default defineView<State>(({ model, el, signal, watch }) => {
         download("export", name, suffix),
       ),
     );
+    const lastOfTrips = all.rows.findIndex(({ name }) => name === "Round trips");
+    if (all.rows[lastOfTrips]?.enabled) rows.splice(lastOfTrips + 1, 0, limitsRow);
     const settings = row("Settings", "to repeat this analysis", [["json", "JSON"]], true, () =>
       download("settings"),
     );

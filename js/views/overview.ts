@@ -128,7 +128,9 @@ function attach(context: ViewContext<State>, leaflet: LeafletMap): void {
     picture.isStale = model.get("problem") !== "";
 
     if (hasNewTracks) map.load(picture.tracks && new World(picture.tracks.joined));
-    if (picture.site && picture.site !== before.site) map.showSite(picture.site);
+    if (picture.site && picture.site !== before.site && !model.get("picking")) {
+      map.showSite(picture.site);
+    }
     rows.arrange(model.get("align_starts"));
     if (picture.site && picture.site !== before.site) rows.scroller.scrollTop = 0;
     else if (picture.shown !== before.shown) rows.revealShown();

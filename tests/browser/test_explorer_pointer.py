@@ -2,11 +2,15 @@
 
 import re
 
+import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+import trajseg_widgets as ts
 from tests.browser.explorer import (
     choose,
+    download,
     expect_current,
     on_a_laptop,  # noqa: F401
     open_explorer,
@@ -15,6 +19,7 @@ from tests.browser.explorer import (
 )
 from tests.browser.notebook import SCREENSHOTS, open_page
 from tests.browser.servers import running_app
+from trajseg_widgets.cli import main
 
 GOOSE = "ts.datasets.simulate_goose().track"
 FISHER = "ts.datasets.simulate_fisher().track"
@@ -146,6 +151,41 @@ def test_export_says_why_there_are_no_sites_for_as_long_as_there_are_none(notebo
     expect(reason).to_be_in_viewport(ratio=0.99)
     type_value(output, "stop: radius", "30 km")
     expect(reason).to_be_hidden()
+
+
+def test_short_trips_are_left_out_by_mouse_as_by_the_batch_command(notebook, tmp_path):
+    track = ts.datasets.simulate_goose().track
+    track.to_dataframe()[["time", "lon", "lat"]].to_csv(file := tmp_path / "goose.csv", index=False)
+    output = open_explorer(notebook, repr(str(file)))
+    press(output, "Export")
+    every = pd.read_csv(download(output, "Trips as CSV", tmp_path))
+    limit = round(every.max_distance.median() / 1000)
+    type_value(output, "Shortest trip's distance", str(limit))
+    notebook.until("explorer.settings.trips")
+    notebook.screenshot("explorer-shortest-trip")
+    long = pd.read_csv(download(output, "Trips as CSV", tmp_path))
+    assert 0 < len(long) == (every.max_distance >= 1000 * limit).sum() < len(every)
+
+    settings, batch = download(output, "Settings as JSON", tmp_path), tmp_path / "batch.csv"
+    assert main(["segment", str(file), "--settings", str(settings), "--trips", str(batch)]) == 0
+    pd.testing.assert_frame_equal(pd.read_csv(batch), long)
+
+
+def test_picking_a_site_as_the_place_leaves_the_overview_as_it_is(notebook):
+    output = open_explorer(notebook, GEESE)
+    press(output, "Overview")
+    canvas = output.locator(".ts-overview .ts-map-track canvas")
+    expect(canvas).to_have_attribute("data-sites", re.compile("[1-9]"))
+    press(output, "Trips from a place")
+    expect(output).to_contain_text("Now click")
+    notebook.run("overview = explorer.panels.get('Overview'); x, y = overview.study.place_of(1)")
+    notebook.until("overview.map.bounds")
+    (x, y), ((south, west), (north, east)) = notebook.value("[(x, y), overview.map.bounds]")
+    top, site, bottom = np.arcsinh(np.tan(np.radians([north, y, south])))
+    across, down = (x - west) / (east - west), (top - site) / (top - bottom)
+    notebook.page.mouse.click(*notebook.point(canvas, across, down))
+    notebook.until("'trip' in explorer.graph.states")
+    assert notebook.value("overview.extent") is None
 
 
 def test_the_app_fills_its_window_and_each_tab_keeps_its_own_work(browser, tmp_path):

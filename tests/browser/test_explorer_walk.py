@@ -129,7 +129,7 @@ def download_everything(output, dice, folder):
         name = row.locator(".ts-title").inner_text()
         if name == "Figure":
             for figure in row.locator("option").all_inner_texts():
-                row.get_by_role("combobox").select_option(figure)
+                row.get_by_role("combobox").select_option(label=figure)
                 got = fetch(output, "Figure as PNG", folder)
                 yield f"figure {figure}", got if isinstance(got, str) else fault_of_figure(got)
         elif name != "Settings" and (titles := row.locator("button:enabled").all_inner_texts()):
@@ -158,5 +158,10 @@ def test_after_a_random_walk_every_table_and_figure_downloads(notebook, seed, tm
             for name, fault in download_everything(output, dice, tmp_path / tab):
                 outcomes[tab, scope, name] = fault
     names = {name for _, _, name in outcomes}
-    assert {"table Sites", "figure Study map", "table Ranking", "figure Map and ranking"} <= names
+    assert {
+        "table Sites",
+        "figure Study map, as zoomed",
+        "table Ranking",
+        "figure Map and ranking",
+    } <= names
     assert {place: fault for place, fault in outcomes.items() if fault} == {}

@@ -145,6 +145,8 @@ def test_what_could_not_be_loaded_is_not_saved():
         ({"dbbmm": {}, "reading": {"zone": "UTC"}}, "zone"),
         ({"dbbmm": {}, "reading": {"crs": object()}}, "texts, numbers and lists"),
         ({"dbbmm": {}, "marks": [("a", 0, 1, "rest")]}, "list of Mark"),
+        ({"dbbmm": {}, "trips": {"min_length": 5}}, "min_distance"),
+        ({"dbbmm": {}, "trips": {"min_distance": -1}}, "min_distance"),
         ({"metric": max}, "your own code"),
         ({"metric": "mean", "max_gap": 0}, "above zero"),
     ],

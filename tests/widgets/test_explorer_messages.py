@@ -235,7 +235,7 @@ def test_rows_that_were_set_aside_are_counted_without_opening_data(explore, tmp_
     table = GOOSE.to_dataframe()[["time", "lon", "lat"]]
     table.assign(lon=table.lon.mask(table.index < 3)).to_csv(tmp_path / "tag.csv", index=False)
     explorer = explore(tmp_path / "tag.csv", MaxPoints(9))
-    assert "3 rows set aside" in notes(explorer.toolbar, "facts")[0]
+    assert "3 rows of the file set aside" in notes(explorer.toolbar, "facts")[0]
 
 
 def test_the_diagram_is_in_the_unit_of_the_box(explore):

@@ -1,5 +1,6 @@
 """The choices behind an analysis, kept so that it can be repeated."""
 
+import math
 import os
 import textwrap
 from collections.abc import Mapping, Sequence
@@ -13,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from .. import dbbmm, similarity
-from ..checks import check_choice, check_count
+from ..checks import check_choice, check_count, check_non_negative
 from ..criteria import Criterion, StateGraph, segment
 from ..frozen import FrozenDict, frozen
 from ..io.atomic import atomic_write
@@ -21,7 +22,7 @@ from ..io.read import checked_options
 from ..parallel import Progress
 from ..segmentation import Segmentation
 from ..trajectory import Duration, Trajectory
-from ..trajectory.durations import duration_text
+from ..trajectory.durations import duration_text, parse_duration
 from ..trajectory.gaps import check_max_gap
 from .settings_file import FORMAT, MAX_BYTES, read_fields, write_fields
 from .settings_marks import Mark
@@ -56,6 +57,8 @@ class Settings:
         label_column: A recorded column of labels, to compare with and to fit rules to.
         n_clusters: How many clusters the explorer cuts the distances into. By default it takes
             the number with the best silhouette.
+        trips: The `min_distance` and `min_duration` of `Study.trips`, for the tables of trips that
+            the explorer and the batch command write. By default no trip is left out.
 
     Example:
         >>> ts.Settings(dbbmm={"n_segments": 3}).save("analysis.json")
@@ -73,6 +76,7 @@ class Settings:
     marks: Sequence[Mark] = ()
     label_column: str | None = None
     n_clusters: int | None = None
+    trips: Mapping[str, Any] = field(default_factory=FrozenDict)
 
     def __post_init__(self) -> None:
         if self.criteria is not None:
@@ -87,6 +91,7 @@ class Settings:
             "metric": _plain_metric(self.metric),
             "max_gap": _plain_max_gap(self.max_gap),
             "reading": _plain_reading(self.reading),
+            "trips": _plain_trips(self.trips),
             "marks": tuple(self.marks),
         }
         if self.n_clusters is not None:
@@ -155,7 +160,10 @@ class Settings:
 
     def to_json(self) -> str:
         """Return the text that `save` writes. Criteria of your own are code, and are refused."""
-        text = write_fields({each.name: getattr(self, each.name) for each in fields(self)})
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        if not self.trips:  # Release 0.3 can read the file then.
+            del values["trips"]
+        text = write_fields(values)
         # Read it back, so that settings past a limit are refused now and not when they are loaded.
         self.from_json(text.encode())
         return text
@@ -224,6 +232,23 @@ def _plain_max_gap(max_gap: Duration | None) -> float | str | None:
     if isinstance(max_gap, timedelta | np.timedelta64):
         return duration_text(max_gap)
     return max_gap if isinstance(max_gap, str | None) else float(max_gap)
+
+
+def _plain_trips(limits: Any) -> dict[str, float | str]:
+    if not isinstance(limits, Mapping):
+        raise TypeError(f"trips must hold keywords of Study.trips, not be {limits!r}.")
+    plain: dict[str, float | str] = {}
+    for name, limit in limits.items():
+        check_choice("Each keyword in trips", name, ("min_distance", "min_duration"))
+        is_duration = name == "min_duration"
+        if is_duration and isinstance(limit, timedelta | np.timedelta64):
+            limit = duration_text(limit)
+        size = check_non_negative(name, parse_duration(limit) if is_duration else limit)
+        if size == math.inf:
+            raise ValueError(f"{name} must be finite.")
+        if size:
+            plain[name] = limit if isinstance(limit, str) else float(size)
+    return plain
 
 
 def _plain_reading(reading: Any) -> dict[str, Any]:

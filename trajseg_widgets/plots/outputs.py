@@ -1,14 +1,14 @@
 """The tables and figures that a study can be saved as, for Export and the batch command alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from .. import io, plots
-from ..analysis import Study
+from ..analysis import Settings, Study
 from ..dbbmm import DbbmmSegmentation
 from ..io.atomic import atomic_write
 from ..io.result_tables import with_units
@@ -43,14 +43,17 @@ def _no_stops(wanted: str) -> Obstacle:
     return explain
 
 
-def _no_trips(study: Study) -> str:
+def _no_trips(study: Study, **limits: Any) -> str:
     # Trips from a named place need no stop there: a tag in a burrow records none.
     bound = next(iter(study.require_results())).confinement(study.stop_state)
     if not (bound and bound.place) and (reason := _no_stops("trips")(study)):
         return reason
-    return (
-        "" if len(study.trips()) else "There are no trips, since no individual was seen to leave."
-    )
+    return "" if len(study.trips(**limits)) else _none_seen("trips", "to leave", limits)
+
+
+def _none_seen(wanted: str, doing: str, limits: Mapping[str, Any]) -> str:
+    far_enough = " for as long and as far as the shortest trip must go" if limits else ""
+    return f"There are no {wanted}, since no individual was seen {doing}{far_enough}."
 
 
 class Output(NamedTuple):
@@ -93,16 +96,32 @@ def _table_with_sites(
     return _table(help, make)._replace(obstacle=obstacle, numbers_sites=True)
 
 
-def _round_trips(study: Study) -> pd.DataFrame:
+def _round_trips(study: Study, **limits: Any) -> pd.DataFrame:
     sites = study.sites()
-    return study.trips(int(sites["site"][sites["duration"].idxmax()]))
+    return study.trips(int(sites["site"][sites["duration"].idxmax()]), **limits)
 
 
-def _no_round_trips(study: Study) -> str:
+def _no_round_trips(study: Study, **limits: Any) -> str:
     if reason := _no_stops("round trips")(study):
         return reason
-    has_some = len(_round_trips(study))
-    return "" if has_some else "There are no round trips, since no individual left the main site."
+    has_some = len(_round_trips(study, **limits))
+    return "" if has_some else _none_seen("round trips", "to leave the main site", limits)
+
+
+def _trip_tables(limits: Mapping[str, Any]) -> dict[str, Output]:
+    """`limits` are the keywords of `Study.trips` that leave out short trips."""
+    return {
+        "Trips": _table_with_sites(
+            "each journey from a stop to the next",
+            partial(Study.trips, **limits),
+            partial(_no_trips, **limits),
+        ),
+        "Round trips": _table_with_sites(
+            "from the site where most time was spent",
+            partial(_round_trips, **limits),
+            partial(_no_round_trips, **limits),
+        ),
+    }
 
 
 def _figure(help: str, plot: str, suits: Suits = _always, **options: str) -> Output:
@@ -128,10 +147,7 @@ OUTPUTS = {
         "where animals stopped, and who came", Study.sites, _no_stops("sites")
     ),
     "Visits": _table_with_sites("each stop, site by site", Study.visits, _no_stops("visits")),
-    "Trips": _table_with_sites("each journey from a stop to the next", Study.trips, _no_trips),
-    "Round trips": _table_with_sites(
-        "from the site where most time was spent", _round_trips, _no_round_trips
-    ),
+    **_trip_tables({}),
     "Breakpoints": _table("how early and late each may be", Study.breakpoints),
     "Fixes": _table("your own columns, with each fix's state", Study.fixes),
     "States": _table("segments and distance in each state", Study.states),
@@ -167,3 +183,8 @@ OUTPUTS = {
     "Displacement": _figure("distance from the first fix, by state", "plot_displacement"),
     "Actogram": _figure("the states by date and solar time", "plot_actogram", _has_sun),
 }
+
+
+def outputs_for(settings: Settings) -> dict[str, Output]:
+    """`OUTPUTS`, without the trips that the settings count as too short."""
+    return OUTPUTS | _trip_tables(settings.trips)

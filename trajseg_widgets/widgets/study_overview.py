@@ -52,6 +52,9 @@ class StudyOverview(BaseMap):
     align_starts = traitlets.Bool().tag(sync=True)
     problem = traitlets.Unicode().tag(sync=True)
 
+    # Whether a click on a site picks a place for the rules. The map then stays as it is.
+    picking = traitlets.Bool().tag(sync=True)
+
     _tracks = traitlets.Any().tag(sync=True)
     _bouts = traitlets.Any().tag(sync=True)
     _sites = traitlets.Any().tag(sync=True)

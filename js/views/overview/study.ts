@@ -17,6 +17,7 @@ export interface State extends MapState {
   individual: string | null;
   site: number | null;
   align_starts: boolean;
+  picking: boolean;
   problem: string;
   _tracks: (TrackPayload & { names: string[]; firsts: number[] }) | null;
   _bouts:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import traitlets
 
 from ...analysis.round_numbers import nearest_round
 from ...analysis.scales import scales_of
@@ -45,6 +46,7 @@ class Places:
         """Let a click on one of the overview's sites set the place too."""
         self._overview = overview
         overview.observe(self._take_site, "site")
+        traitlets.dlink((self._map, "picking"), (overview, "picking"))
 
     def controls(self) -> Iterator[Control]:
         places = [*dict.fromkeys(place for place, _ in circles_of(self._session.graph))]

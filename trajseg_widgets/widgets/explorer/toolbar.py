@@ -23,7 +23,7 @@ def toolbar_controls(
     facts += format_quantity(track.duration, track.time_unit)
     facts += ", simulated" if track.simulated else ""
     if isinstance(tracks := session.now.tracks, Tracks) and len(tracks.set_aside):
-        facts += f"; {counted(len(tracks.set_aside), 'row')} set aside"
+        facts += f"; {counted(len(tracks.set_aside), 'row')} of the file set aside"
     yield row(
         "header",
         row("methods", *tabs),

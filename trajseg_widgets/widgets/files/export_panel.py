@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from concurrent.futures import CancelledError
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
@@ -12,10 +13,12 @@ import traitlets
 
 from ...analysis import Settings, Study, segment_study
 from ...io import write_table
-from ...plots.outputs import FIGURE_FORMATS, OUTPUTS, TABLE_FORMATS, Output
-from ...trajectory import Trajectory
+from ...plots.outputs import FIGURE_FORMATS, TABLE_FORMATS, Output, outputs_for
+from ...trajectory import Trajectory, parse_duration
+from ...trajectory.units import display_unit
 from ..link import Link
 from ..logged import logged_warnings
+from ..quantity import quantity_payload
 from ..worker import delivery_lock
 from .transfer import FilePanel, Message
 
@@ -76,6 +79,7 @@ class ExportPanel(FilePanel, bundle="export"):
 
     _offers = traitlets.Any().tag(sync=True)
     _outcome = traitlets.Any().tag(sync=True)
+    _shortest_trip = traitlets.Any().tag(sync=True)
     _progress = traitlets.Any().tag(sync=True)
     # What the library logged while it made the last file.
     _warnings = traitlets.Any(()).tag(sync=True)
@@ -124,8 +128,10 @@ class ExportPanel(FilePanel, bundle="export"):
                 "hasResult": bool(tables) or self._is_for_all or not self.link.problem,
                 "rows": rows,
                 "figures": figures + [name for name in outputs if outputs[name].is_figure],
+                "zoomed": list(screen.study_figures()),
                 "figureFormats": _formats(FIGURE_FORMATS),
             }
+            self._shortest_trip = _limits_payload(screen.settings, screen.tracks[screen.individual])
             self._outcome = _outcome_payload(self._known(self._names) if self._is_for_all else None)
 
     @property
@@ -143,7 +149,7 @@ class ExportPanel(FilePanel, bundle="export"):
         result = next((each for each in results if each is not None), None)
         return {
             name: output
-            for name, output in OUTPUTS.items()
+            for name, output in outputs_for(self._screen.settings).items()
             if result and output.suits(result) and (self._is_for_all or name not in ONLY_FOR_ALL)
         }
 
@@ -203,7 +209,7 @@ class ExportPanel(FilePanel, bundle="export"):
             return lambda path: write_table(table(), path)
         if not self._is_for_all and (figure := self._screen.figures().get(name)):
             return lambda path: figure().savefig(path)
-        output, names = OUTPUTS[name], self._names
+        output, names = outputs_for(self._screen.settings)[name], self._names
         if output.numbers_sites and not self._is_for_all:
             # A site has the same number for one individual as for all.
             make_whole = self._study_maker(list(self._screen.tracks), progress)
@@ -232,6 +238,11 @@ class ExportPanel(FilePanel, bundle="export"):
         write = self._writer(message["name"], message["suffix"], self._progress_of(message))
         self._offer(message, f"{stem}.{message['suffix']}", write)
 
+    def _on_shortest_trip(self, message: Message) -> None:
+        settings = self._screen.settings
+        limits = settings.trips | {message["name"]: message["value"] or 0}
+        self._screen.settings = replace(settings, trips=limits)
+
     def _on_settings(self, message: Message) -> None:
         settings: Settings = self._screen.settings
         self._offer(message, "settings.json", settings.save)
@@ -240,6 +251,22 @@ class ExportPanel(FilePanel, bundle="export"):
 def _row(name: str, help: str, formats: list[list[str]], obstacle: str = "") -> dict[str, Any]:
     """A table on offer. One with an `obstacle` is greyed out, and shows that as its text."""
     return {"name": name, "help": obstacle or help, "formats": formats, "enabled": not obstacle}
+
+
+def _limits_payload(settings: Settings, track: Trajectory) -> dict[str, Any]:
+    """The boxes for the shortest trip. Empty ones start in kilometres and hours, if they can."""
+    distance, duration = settings.trips.get("min_distance"), settings.trips.get("min_duration")
+    if isinstance(duration, str):
+        duration = parse_duration(duration)
+
+    def box(value: float | None, symbol: str, typical: float) -> dict[str, Any]:
+        unit = display_unit(symbol, value or typical)
+        return quantity_payload(value, symbol, unit=unit, placeholder="any")
+
+    return {
+        "min_distance": box(distance, track.length_unit, 10_000),
+        "min_duration": box(duration, track.time_unit, 36_000),
+    }
 
 
 def _formats(titles: Mapping[str, str], without: str = "") -> list[list[str]]:
