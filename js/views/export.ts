@@ -165,7 +165,8 @@ export default defineView<State>(({ model, el, signal, watch }) => {
       ),
     );
     const lastOfTrips = all.rows.findIndex(({ name }) => name === "Round trips");
-    if (all.rows[lastOfTrips]?.enabled) rows.splice(lastOfTrips + 1, 0, limitsRow);
+    const hasTrips = all.rows.some(({ name, enabled }) => enabled && name === "Trips");
+    if (hasTrips) rows.splice(lastOfTrips + 1, 0, limitsRow);
     const settings = row("Settings", "to repeat this analysis", [["json", "JSON"]], true, () =>
       download("settings"),
     );
