@@ -29,6 +29,10 @@ def run_notebook(path: Path) -> NotebookNode:
     with tempfile.TemporaryDirectory() as scratch:
         folder = shutil.copytree(path.parent, Path(scratch, "notebooks"))
         saved = Path(scratch, "widget.json")
+        if os.name == "posix":
+            # A socket in a private folder, in place of a TCP port without encryption.
+            manager = client.create_kernel_manager()
+            manager.transport, manager.ip = "ipc", str(Path(scratch, "kernel"))
         with client.setup_kernel(cwd=str(folder), env=environment):
             ask(LOAD_PROBE)
             for number, cell in enumerate(notebook.cells):
