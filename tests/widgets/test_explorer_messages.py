@@ -137,6 +137,7 @@ def test_every_segment_meets_a_state_if_that_is_asked_for(explore):
     rules = ts.StateGraph({"stay": Disk(100) & MinPoints(4), "step": MaxPoints(2)})
     explorer = explore(FISHER, rules, tab="dbbmm")
     explorer.controls.use("Criterion", "Any state in Criteria")
+    assert {"stay: radius", "step: max. fixes"} <= explorer.controls.offered.keys()
     cuts = explorer.segmentation.breakpoints
     matrices = [state.criterion.matrix(FISHER) for state in rules.states.values()]
     for first, last in pairwise(cuts):

@@ -69,8 +69,8 @@ def parameters_of(
     An option that is not in use is left out, unless its key is in `kept`.
     """
     graph = StateGraph.of(rules)
-    wanted = {*map(_key, graph.parameters()), *kept}
-    numbers = [each for each in graph.parameters(unused=True) if _key(each) in wanted]
+    wanted = {*map(parameter_key, graph.parameters()), *kept}
+    numbers = [each for each in graph.parameters(unused=True) if parameter_key(each) in wanted]
     tunables = [_clause_tunable(graph, parameter, track) for parameter in numbers]
     tunables += [_penalty_tunable(graph, pair) for pair in graph.transitions or {}]
     seen: Counter[str] = Counter()
@@ -81,7 +81,8 @@ def parameters_of(
     return tunables
 
 
-def _key(parameter: Parameter) -> str:
+def parameter_key(parameter: Parameter) -> str:
+    """The `key` of its `Tunable`."""
     return "/".join([parameter.state, ".".join(map(str, parameter.path)), parameter.field.name])
 
 
@@ -89,7 +90,7 @@ def _clause_tunable(graph: StateGraph, parameter: Parameter, track: Trajectory |
     label = parameter.clause.label(parameter.field)
     return Tunable(
         **vars(slider_for(parameter.clause, parameter.field, track)),
-        key=_key(parameter),
+        key=parameter_key(parameter),
         label=f"{parameter.state}: {label}" if len(graph.states) > 1 else label,
         state=parameter.state,
         graph_with=lambda value: graph.with_parameter(

@@ -11,6 +11,9 @@ Result = TypeVar("Result")
 # Past so many fixes, a job's working memory matters more than running it beside another.
 LONG_TRACK = 200_000
 
+# After so many seconds a job starts anyway, since the one before it may run for minutes.
+LONGEST_WAIT = 3.0
+
 _turn = threading.Lock()
 
 
@@ -18,9 +21,13 @@ def in_turn(track: Sized, job: Callable[[], Result]) -> Result:
     """Run a job. On long tracks such jobs wait for one another, so their peaks don't add up."""
     if len(track) <= LONG_TRACK:
         return job()
-    with _turn:
+    has_turn = _turn.acquire(timeout=LONGEST_WAIT)
+    try:
         release_freed_memory()
         return job()
+    finally:
+        if has_turn:
+            _turn.release()
 
 
 def each_in_turn(track: Sized, results: Iterable[Result]) -> Iterator[Result]:

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from ...analysis.parameters import Slider, Tunable, parameters_of
+from ...analysis.parameters import Slider, Tunable, parameter_key, parameters_of
 from ...analysis.presets import starting_clause
 from ...analysis.round_numbers import plain, round_range, significant
 from ...analysis.scales import scales_of
-from ...criteria import Criterion, MinDuration, MinPoints, Or
+from ...criteria import Criterion, MinDuration, MinPoints, Or, StateGraph
 from ...dbbmm import DbbmmSegmentation
 from ...dbbmm.tables.recurrence import MOST_BACK_POINTERS
 from ...trajectory.units import Unit, display_unit
@@ -27,7 +27,7 @@ from .session import Session
 from .solving import Solvers
 
 MODELS = {
-    "auto": "Automatic: steps for classes",
+    "auto": "Bridges, or steps with classes",
     "bridges": "Bridges: how erratic",
     "steps": "Steps: how mobile",
     "thesis": "Thesis: every second fix",
@@ -209,7 +209,22 @@ class BrownianControls:
         yield menu("Criterion", {title: partial(use, offered[title]) for title in offered}, chosen)
         if isinstance(criterion, Criterion):
             tunables = parameters_of(criterion, session.track, kept=self._entered)
-            yield from map(self._criterion_slider, tunables)
+            yield from map(self._criterion_slider, self._named_by_state(criterion, tunables))
+
+    def _named_by_state(self, criterion: Criterion, tunables: list[Tunable]) -> list[Tunable]:
+        """Name the sliders as on the Criteria tab, if the criterion has the form of its states."""
+        graph = self._session.graph
+        own, theirs = (rules.parameters(unused=True) for rules in (StateGraph.of(criterion), graph))
+        if [type(each.clause) for each in own] != [type(each.clause) for each in theirs]:
+            return tunables
+        names = {
+            parameter_key(each): f"{other.state}: {other.clause.label(other.field)}"
+            for each, other in zip(own, theirs, strict=True)
+        }
+        labels = [names[each.key] for each in tunables]
+        if len(graph.states) == 1 or len(set(labels)) < len(labels):
+            return tunables
+        return [replace(each, label=names[each.key]) for each in tunables]
 
     def _criterion_slider(self, tunable: Tunable) -> Control:
         def enter(value: float) -> None:
