@@ -4,7 +4,9 @@ import math
 from functools import cache, partial
 from itertools import pairwise
 
+import numba
 import numpy as np
+import pytest
 from hypothesis import strategies as st
 from scipy.optimize import minimize_scalar
 
@@ -22,6 +24,8 @@ from trajseg_widgets.dbbmm import make_bridges
 from trajseg_widgets.dbbmm.outliers import screen
 
 MODELS = ["bridges", "steps", "thesis"]
+# For tests of statistics over many fixes, whose code the smaller tests also run.
+compiled = pytest.mark.skipif(numba.config.DISABLE_JIT, reason="takes minutes uncompiled")
 models = st.sampled_from(MODELS)
 segment_as_thesis = partial(segment_dbbmm, model="thesis")
 

@@ -3,10 +3,11 @@ import math
 import numpy as np
 import pytest
 
-from tests.dbbmm.naive import MODELS, Model, brownian, with_noise
+from tests.dbbmm.naive import MODELS, Model, brownian, compiled, with_noise
 from trajseg_widgets import segment_dbbmm
 
 
+@compiled
 @pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize(("ratio", "error"), [(4, 0), (30, 0), (10, 0.6)])
 @pytest.mark.parametrize("level", [0.8, 0.95])
@@ -36,7 +37,8 @@ def test_limits_are_the_outermost_fixes_that_the_likelihood_ratio_allows(seed):
             fix: model.deviance(ends[k - 1], fix, before) + model.deviance(fix, ends[k + 1], after)
             for fix in range(ends[k - 1] + 1, ends[k + 1])
         }
-        allowed = [fix for fix, value in deviances.items() if value <= deviances[ends[k]] + 7.3523]
+        limit = deviances[ends[k]] + 7.3523 * result.dispersion
+        allowed = [fix for fix, value in deviances.items() if value <= limit]
         assert list(found.loc[k, ["earliest_fix", "latest_fix"]]) == [allowed[0], allowed[-1]]
 
 

@@ -4,7 +4,7 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 
-from tests.dbbmm.naive import MODELS, Model, brownian
+from tests.dbbmm.naive import MODELS, Model, brownian, compiled
 from trajseg_widgets import Trajectory, segment_dbbmm
 from trajseg_widgets.dbbmm import classify_segments
 from trajseg_widgets.dbbmm.behaviour.fitting import _class_shares
@@ -117,6 +117,7 @@ def test_classes_mean_the_same_across_animals(errors):
     assert list(shares) == pytest.approx([0.4, 0.2, 0.4, 0, 2 / 3, 1 / 3], abs=0.03)
 
 
+@compiled
 def test_many_segments_of_two_behaviours_stay_two_classes():
     result = segment_dbbmm(brownian(np.repeat([1.0, 40.0] * 150, 60)))
     assert classify_segments(result).names == ("low variance", "high variance")

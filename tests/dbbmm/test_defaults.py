@@ -2,7 +2,6 @@
 
 from itertools import pairwise, product
 
-import numba
 import numpy as np
 import pytest
 
@@ -17,14 +16,13 @@ from benchmarks.battery.dbbmm import (
     share_whole,
     true_variance,
 )
-from tests.dbbmm.naive import brownian
+from tests.dbbmm.naive import brownian, compiled, with_noise
 from trajseg_widgets import Trajectory, segment_dbbmm
 from trajseg_widgets.dbbmm import class_speeds, classify_segments, home_range, outliers
 from trajseg_widgets.dbbmm.behaviour import pooling
 from trajseg_widgets.dbbmm.dispersion import WINDOW, part_dispersions
 from trajseg_widgets.dbbmm.likelihood import Residuals
 
-compiled = pytest.mark.skipif(numba.config.DISABLE_JIT, reason="takes minutes a test uncompiled")
 each_model = pytest.mark.parametrize("model", MODELS)
 
 
@@ -62,6 +60,16 @@ def test_keeping_to_a_range_is_no_location_error(schedule):
         result = segment_dbbmm(simulate("range resident", schedule=schedule, seed=seed))
         assert result.location_error == 0
         assert "too wide to tell" in result.location_error_note
+
+
+@compiled
+def test_the_dispersion_does_not_depend_on_the_length_of_the_track():
+    time = 600.0 * np.arange(20_000)
+    commute = np.interp(np.arange(20_000) % 72, [0, 28, 36, 62, 70], [0, 0, 6_000, 6_000, 0])
+    track = with_noise(Trajectory.from_xy(commute, 0.3 * commute, time), 8)
+    short, long = segment_dbbmm(track[:2_000]), segment_dbbmm(track)
+    assert long.dispersion == pytest.approx(short.dispersion, rel=0.2)
+    assert len(short) > 20
 
 
 @each_model

@@ -1,18 +1,15 @@
 import math
 from dataclasses import replace
 
-import numba
 import numpy as np
 import pandas as pd
 import pytest
 import shapely
 from pyproj import Geod
 
-from tests.dbbmm.naive import brownian, with_noise
+from tests.dbbmm.naive import brownian, compiled, with_noise
 from trajseg_widgets import Trajectory, read_track, segment_dbbmm
 from trajseg_widgets.dbbmm import classify_segments, home_range, window_variance
-
-many_cells = pytest.mark.skipif(numba.config.DISABLE_JIT, reason="takes minutes uncompiled")
 
 
 def summed_normals(track, variances, error, x, y, moments):
@@ -112,7 +109,7 @@ def test_max_step_decides_which_steps_are_bridged():
     assert home_range(segment_dbbmm(result.track, model="thesis")).coverage == 1
 
 
-@many_cells
+@compiled
 @pytest.mark.parametrize("seed", range(3))
 def test_bursts_of_noisy_fixes_get_the_range_of_their_true_variance(seed):
     time = np.tile([900.0] + [1.0] * 19, 60).cumsum()
@@ -133,7 +130,7 @@ def test_two_sites_far_apart_have_the_areas_of_a_fine_grid(distance):
         assert found.contours[level].area == pytest.approx(2 * area, rel=0.06)
 
 
-@many_cells
+@compiled
 def test_a_thousand_scattered_stops_have_a_thousand_times_the_area_of_one():
     site = brownian(np.ones(20))
     places = np.random.default_rng(0).uniform(0, 5e4, (2, 1_000, 1))
@@ -144,7 +141,7 @@ def test_a_thousand_scattered_stops_have_a_thousand_times_the_area_of_one():
         assert found.area(level) == pytest.approx(1_000 * area, rel=0.1)
 
 
-@many_cells
+@compiled
 def test_one_far_fix_of_leroy_leaves_the_core_area_of_a_fine_grid(shared_data):
     track = read_track(shared_data / "animals" / "leroy.csv.gz")
     result = segment_dbbmm(replace(track, y=track.y + 10 * (np.arange(len(track)) == 400)))
@@ -152,7 +149,7 @@ def test_one_far_fix_of_leroy_leaves_the_core_area_of_a_fine_grid(shared_data):
     assert home_range(result).areas == pytest.approx(clean.areas, rel=0.1)
 
 
-@many_cells
+@compiled
 def test_segments_and_classes_have_their_own_ranges_and_gaps_have_none():
     time = np.arange(301.0) + 1e4 * (np.arange(301) > 200)
     track = brownian(np.repeat([0.01, 50, 0.01], 100), time=time, max_gap=10)
@@ -201,7 +198,7 @@ def test_leroy_has_the_areas_of_r_move_on_its_50_metre_cells(leroy):
     assert areas == pytest.approx({0.5: 2.8225e6, 0.95: 22.5825e6}, rel=0.02)
 
 
-@many_cells
+@compiled
 def test_the_default_grid_is_fine_enough_for_leroy(leroy):
     density = home_range(*leroy, location_error=20, cell_size=10).density
     default = home_range(*leroy, location_error=20)

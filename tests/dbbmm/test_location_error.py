@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.dbbmm.naive import brownian, with_noise
+from tests.dbbmm.naive import brownian, compiled, with_noise
 from trajseg_widgets import Trajectory, segment_dbbmm
 from trajseg_widgets.dbbmm import error_estimate
 
@@ -21,6 +21,7 @@ def seen(schedule, variance, error, seed=0):
 
 @pytest.mark.parametrize("schedule", ["2 min and 1 h", "1 Hz bursts"])
 @pytest.mark.parametrize("location_error", ["auto", 15])
+@compiled
 def test_one_variance_is_one_segment_on_any_schedule(schedule, location_error):
     tracks = (seen(schedule, 1.0, 15, seed) for seed in range(60))
     counts = [len(segment_dbbmm(track, location_error=location_error)) for track in tracks]
@@ -29,6 +30,7 @@ def test_one_variance_is_one_segment_on_any_schedule(schedule, location_error):
 
 @pytest.mark.parametrize("variance", [1.0, 10.0, 100.0])
 @pytest.mark.parametrize("location_error", ["auto", 15])
+@compiled
 def test_noisy_bursts_get_their_true_variance(variance, location_error):
     for seed in range(20):
         track = seen("1 Hz bursts", variance, 15, seed)
@@ -47,18 +49,21 @@ def test_a_straight_flight_does_not_get_the_variance_of_its_steps(schedule):
 
 @pytest.mark.parametrize("schedule", SCHEDULES)
 @pytest.mark.parametrize("error", [0, 15])
+@compiled
 def test_the_error_is_estimated(schedule, error):
     found = [segment_dbbmm(seen(schedule, 1.0, error, seed)).location_error for seed in range(5)]
     assert found == pytest.approx([error] * 5, rel=0.2)
     assert np.mean(found) == pytest.approx(error, rel=0.05)
 
 
+@compiled
 def test_a_long_track_is_sampled_throughout():
     track = with_noise(brownian(np.repeat([1e4, 0.01], 10_000)), 3)
     assert segment_dbbmm(track).location_error == pytest.approx(3, rel=0.05)
 
 
 @pytest.mark.parametrize("location_error", ["auto", 20])
+@compiled
 def test_a_still_tag_rests(location_error):
     tracks = (seen("even", 0.0, 20, seed) for seed in range(40))
     results = [segment_dbbmm(track, location_error=location_error) for track in tracks]

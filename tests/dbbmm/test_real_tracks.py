@@ -3,18 +3,18 @@
 import zipfile
 from dataclasses import replace
 
-import numba
 import numpy as np
 import pandas as pd
 import pytest
 import shapely
 
+from tests.dbbmm.naive import compiled
 from trajseg_widgets import Trajectory, read_track, read_tracks, segment_dbbmm, segment_study
 from trajseg_widgets.dbbmm import classify_segments, home_range
 from trajseg_widgets.segmentation.agreement import Agreement
 from trajseg_widgets.trajectory import LocalFrame
 
-pytestmark = pytest.mark.skipif(numba.config.DISABLE_JIT, reason="takes minutes a test uncompiled")
+pytestmark = compiled
 
 
 @pytest.fixture(scope="module")
@@ -95,8 +95,9 @@ def test_an_argos_tag_gets_no_range_until_its_long_steps_are_decided(shared_data
 
 
 def test_the_rests_that_the_default_penalty_misses_do_not_widen_a_range(fishers):
-    default, fine = (segment_dbbmm(fishers["M5"], penalty) for penalty in ("auto", 20))
-    assert len(default) < len(fine) / 2
+    default, fine = (segment_dbbmm(fishers["M4"], penalty) for penalty in ("auto", 20))
+    coarse = home_range(default, default.step_variances, max_step="2h")
+    assert coarse.area(0.5) > 1.1 * home_range(fine).area(0.5)
     assert home_range(default).areas == pytest.approx(home_range(fine).areas, rel=0.1)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from pyproj import Geod
 
-from tests.dbbmm.naive import MODELS, Model, brownian, segment_as_thesis
+from tests.dbbmm.naive import MODELS, Model, brownian, compiled, segment_as_thesis
 from trajseg_widgets import NoSegmentation, Trajectory, segment_dbbmm
 from trajseg_widgets.criteria import MaxPoints, MinDuration, MinPoints
 from trajseg_widgets.dbbmm import DbbmmOptions, DbbmmSolver, make_bridges
@@ -18,12 +18,14 @@ from trajseg_widgets.dbbmm.tables import kinds, recurrence
 PLANTED = np.repeat([1.0, 20.0, 2.0, 100.0], 200)
 
 
+@compiled
 @pytest.mark.parametrize("model", MODELS)
 def test_one_variance_is_one_segment(model):
     counts = [len(segment_dbbmm(brownian(np.ones(1999), seed), model=model)) for seed in range(100)]
     assert counts.count(1) >= 95
 
 
+@compiled
 def test_one_variance_is_one_segment_with_location_errors():
     counts = []
     for seed in range(20):
@@ -135,6 +137,7 @@ def test_bridge_likelihood_with_uneven_times_and_errors_from_a_column():
     assert -2 * make_bridges(track, "error").log_likelihood(1.7) == pytest.approx(expected)
 
 
+@compiled
 @pytest.mark.parametrize("model", MODELS)
 def test_confidence_intervals_cover_the_truth(model):
     time = np.arange(21 * 600.0) + 100 * (np.arange(21 * 600) // 21)

@@ -15,15 +15,16 @@ from .tables.starts import start_ranges
 
 # Sums over so many neighbours take in the correlation between them.
 WINDOW = 3
-# Too low a penalty cuts out the very runs that show the dispersion, so it is measured again.
-ROUNDS = 3
+# It is measured within the segments of this penalty, which is the same for any length of track.
+# That may cut out the very runs that show the dispersion, so it is raised by it and tried again.
+FIRST_PENALTY, ROUNDS = 12.0, 3
 FEWEST_BRIDGES = 6
 # A long track is sampled, in so many blocks of so many bridges.
 BLOCKS, BLOCK_BRIDGES = 16, 1_024
 
 
-def track_dispersion(residuals: Residuals, penalty: float) -> float:
-    """The dispersion within the segments that `penalty` times that dispersion gives."""
+def track_dispersion(residuals: Residuals) -> float:
+    """The dispersion within a track's behaviours. It is at least 1."""
     size = len(residuals.estimates)
     if size < 2 * FEWEST_BRIDGES:
         return 1.0
@@ -34,7 +35,7 @@ def track_dispersion(residuals: Residuals, penalty: float) -> float:
     recurrence = Recurrence(residuals, start_ranges(np.zeros_like(ends), ends - FEWEST_BRIDGES))
     dispersion = 1.0
     for _ in range(ROUNDS):
-        rows = trace_back(recurrence.fill(penalty * dispersion)[1].previous, size)
+        rows = trace_back(recurrence.fill(FIRST_PENALTY * dispersion)[1].previous, size)
         each = part_dispersions(residuals, rows, fit_parts(residuals, rows)[0])
         # The median ignores the few segments in which a short bout has gone unnoticed.
         typical = np.quantile(each, 0.5, weights=np.diff(rows), method="inverted_cdf")

@@ -97,7 +97,7 @@ class DynamicProgram:
         """How many times as much the bridges vary as normal ones would. The thesis assumes 1."""
         if self.model == "thesis":
             return 1.0
-        return track_dispersion(self.capped.residuals, 2 * self.bic_penalty)
+        return track_dispersion(self.capped.residuals)
 
     @cached_property
     def penalty_ceiling(self) -> float:
