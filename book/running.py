@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -18,7 +19,7 @@ LOAD_PROBE = f"_probe = __import__('runpy').run_path({str(Path(__file__).with_na
 def run_notebook(path: Path) -> NotebookNode:
     """The notebook with its outputs. It runs in a copy of its folder, as some write files."""
     notebook = nbformat.read(path, as_version=4)
-    client = NotebookClient(notebook, timeout=SECONDS_A_CELL)
+    client = NotebookClient(notebook, timeout=SECONDS_A_CELL, shutdown_kernel="immediate")
     environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
 
     def ask(code: str) -> None:
@@ -38,6 +39,7 @@ def run_notebook(path: Path) -> NotebookNode:
             for number, cell in enumerate(notebook.cells):
                 client.execute_cell(cell, number)
                 for output in cell.get("outputs", []):
+                    _drop_download_advice(output)
                     if view := output.get("data", {}).get(WIDGET_VIEW):
                         ask(f"_probe['save_widget']({view['model_id']!r}, {str(saved)!r})")
                         output.metadata["widget"] = json.loads(saved.read_text("utf-8"))
@@ -47,3 +49,10 @@ def run_notebook(path: Path) -> NotebookNode:
                     # Progress bars and the notice of compiling say nothing to a reader.
                     cell.outputs = [out for out in cell.outputs if out.get("name") != "stderr"]
     return notebook
+
+
+def _drop_download_advice(output: NotebookNode) -> None:
+    """The notice of simulated tracks names a folder of the builder's, of no use to a reader."""
+    if output.get("data", {}).get("text/plain", "").startswith("Going on with SIMULATED"):
+        html = re.sub("</b>.*</div>", "</b></div>", output.data["text/html"], flags=re.DOTALL)
+        output.data = {"text/html": html}

@@ -61,8 +61,10 @@ export class Pad {
       keep(null);
     };
     this.sketchpad.bar.append(button("First track", restart));
-    const isReady = data.picture.caption && !saved.value;
-    this.show(isReady ? data.picture : { caption: "Drag a fix to see the result." });
+    // An exercise's pad has no picture yet, and waits: the student's code may never end.
+    if (!data.picture.caption) this.show({ caption: "Drag a fix to see the result." });
+    else if (saved.value) queueMicrotask(this.refresh);
+    else this.show(data.picture);
   }
 
   get drawing(): [number, number][] {

@@ -181,7 +181,10 @@ CHECKS = {
     "4.2": such_that(
         breaks_monotonicity, "Look for a part that still holds the 9, but has under five steps."
     ),
-    "4.3": such_that(jogs_first, "Leave out the changes that you don't want."),
+    "4.3": such_that(
+        jogs_first,
+        "Allow each change in walk, jog, run, walk, and leave out those that you don't want.",
+    ),
     "5.1": Program(
         reference=lambda table, start, stop: max(table[0][start:stop]),
         cases=[

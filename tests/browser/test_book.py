@@ -119,3 +119,5 @@ def test_the_challenge_is_solved_by_a_drag(page):
     expect(challenge.caption).to_contain_text("Not yet.")
     challenge.drag(5, right=-25)
     expect(challenge.caption).to_contain_text("Solved! Greedy is stuck at fix 5")
+    page.reload()
+    expect(challenge.caption).to_contain_text("Solved!")

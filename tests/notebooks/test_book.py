@@ -133,3 +133,14 @@ def test_a_widget_is_saved_as_it_stood_after_its_cell(tmp_path):
     (output,) = run_notebook(tmp_path / "one.ipynb").cells[0].outputs
     models = output.metadata["widget"]["manager_state"]["state"].values()
     assert [m["state"]["value"] for m in models if m["model_name"] == "LabelModel"] == ["before"]
+
+
+@pytest.mark.slow
+def test_the_builders_folders_stay_out_of_the_book(tmp_path, monkeypatch):
+    monkeypatch.setenv("TRAJSEG_OFFLINE", "1")
+    monkeypatch.setenv("TRAJSEG_DATA", str(tmp_path / "private"))
+    source = "import trajseg_widgets as ts\nexample = ts.datasets.load_or_simulate('leroy')"
+    nbformat.write(new_notebook(cells=[new_code_cell(source)]), tmp_path / "one.ipynb")
+    shown = json.dumps(run_notebook(tmp_path / "one.ipynb").cells[0].outputs)
+    assert "SIMULATED" in shown
+    assert "private" not in shown

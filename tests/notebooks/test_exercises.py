@@ -67,7 +67,7 @@ def test_an_answer_that_breaks_the_condition_is_told_why():
 def test_a_function_is_shown_its_first_failing_case():
     assert check_function(lambda a, b: a + b, np.add, [(1, 2), (3, 4)])
     verdict = check_function(lambda x: x, abs, [1, -2, -3])
-    assert verdict.message == "For -2 it gives -2, but should give 2."
+    assert verdict.message == "For x = -2 it gives -2, but should give 2."
     assert check_function(lambda a, b: a, np.add, [(1, 2)]).message.startswith("For a = 1, b = 2 ")
     assert "For 1 it raised TypeError" in check_function(len, abs, [1]).message
 
@@ -106,7 +106,7 @@ def test_shrinking_keeps_to_the_fault_that_it_found():
         return sorted(values)[1]
 
     verdict = check_function(second_lowest, min, [[4, 7, 2, 9]], shrink_while=len)
-    assert verdict.message == "For [0, 1] it gives 1, but should give 0."
+    assert verdict.message == "For values = [0, 1] it gives 1, but should give 0."
 
 
 @pytest.mark.parametrize(
@@ -133,6 +133,9 @@ def test_counting_reads_fails_no_answer_for_the_counters_own_limits():
 
 def test_growth_is_the_slope_on_logarithmic_axes():
     assert Growth({10: 0.5, 100: 50.0, 1000: 5000.0}).slope == pytest.approx(2)
+    quick = repr(Growth({10: 2.1e-7, 100: 2e-7}))
+    assert "0.00021 ms" in quick
+    assert "slope is 0.0," in quick
     assert list(measure_growth(sum, lambda n: (range(n),), [10, 20]).seconds) == [10, 20]
 
 

@@ -85,7 +85,7 @@ def check_function(
         ...     return values[-1]
         >>> cases = [[1, 2, 3], [2, 5, 1, 4]]
         >>> ts.exercises.check_function(highest, max, cases, shrink_while=len)
-        Not yet. For [1, 0] it gives 0, but should give 1.
+        Not yet. For values = [1, 0] it gives 0, but should give 1.
     """
     calls = [case if isinstance(case, tuple) else (case,) for case in cases]
     if not calls:
@@ -124,8 +124,8 @@ def check_function(
 
 
 def _listed(case: Case, function: Callable[..., Any]) -> str:
-    """The arguments, each with its parameter's name if there are several."""
+    """The arguments, each with its parameter's name if the function tells it."""
     names = getfullargspec(function).args if isfunction(function) else []
-    if len(case) > 1 and len(names) == len(case):
+    if len(names) == len(case):
         return ", ".join(f"{n} = {shown(value)}" for n, value in zip(names, case, strict=True))
     return ", ".join(map(shown, case))

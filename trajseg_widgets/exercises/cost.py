@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from ..trajectory.units import format_number
 from .values import is_blank
 from .verdicts import RIGHT, UNANSWERED, Verdict, described, wrong
 
@@ -146,10 +147,11 @@ class Growth:
 
     def __repr__(self) -> str:
         lines = [
-            f"size {size:>9,}: {1000 * taken:10.3f} ms" for size, taken in self.seconds.items()
+            f"size {size:>9,}: {format_number(1000 * taken):>9} ms"
+            for size, taken in self.seconds.items()
         ]
         scale = "0 is constant, 1 linear and 2 quadratic"
-        return "\n".join([*lines, f"The slope is {self.slope:.1f}, where {scale}."])
+        return "\n".join([*lines, f"The slope is {self.slope:z.1f}, where {scale}."])
 
 
 def measure_growth(

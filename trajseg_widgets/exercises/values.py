@@ -41,7 +41,10 @@ def matches(answer: Any, expected: Any, tolerance: float) -> bool:
 class _Writer(Repr):
     def __init__(self) -> None:
         super().__init__()
-        self.maxlist, self.maxother = 32, 120
+        self.maxlist, self.maxtuple, self.maxother = 32, 32, 120
+
+    def repr1(self, x: Any, level: int) -> str:
+        return super().repr1(x.tolist() if hasattr(x, "tolist") else x, level)
 
     def repr_float(self, number: float, level: int) -> str:
         # Six decimals still show a difference of the default tolerance.
@@ -52,4 +55,4 @@ class _Writer(Repr):
 
 def shown(value: Any) -> str:
     """The value in full, if it is of a size that a student could work through by hand."""
-    return _Writer().repr(plain(value))
+    return _Writer().repr(value)
