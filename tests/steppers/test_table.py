@@ -123,6 +123,10 @@ def test_a_table_of_classes_is_exact_on_their_variances():
     check_sent(view)
     assert "over the classes' 2 variances" in str(view)
     assert "only" not in view.current_step.sentence
+    assert view.row_trace.best_variance == 90
+    assert list(np.frombuffer(view._summary["path"]["variances"])) == [1, 90]
+    points = [mark for mark in view.current_step.panes["Step"].marks if mark[0] == "dots"]
+    assert [x for mark in points for x in mark.x] == [1, 90]
 
 
 def test_the_views_figure_has_its_zoom():

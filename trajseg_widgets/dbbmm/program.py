@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arrays import Ints
 from ..checks import check_count
 from ..criteria import Criterion
 from ..segmentation import NoSegmentation
@@ -120,6 +121,13 @@ class DynamicProgram:
             reason = "valid segments of whole bridges get no further than"
             raise unmet(self.criterion, self.track, reason, int(self.bridges.first_fixes[row]))
         return table, optima
+
+    def likeliest_classes(self, rows: Ints) -> Ints:
+        """The number of the class that fits best between each two rows."""
+        assert self.classes
+        residuals = self.bridges.residuals.take(slice(rows[0], rows[-1]))
+        costs = (residuals.costs(v, self.recurrence.cap) for v in self.classes.values())
+        return np.argmin([np.add.reduceat(each, rows[:-1] - rows[0]) for each in costs], axis=0)
 
     def line_at(self, penalty: float) -> Line:
         """The line of Figure 3.8 that is lowest at a penalty."""

@@ -193,7 +193,7 @@ class DbbmmSolver(DynamicProgram):
         variances[places], bridge_counts[places] = fitted, np.diff(rows)
         names = tuple(self.classes or [STATE])
         if self.classes:
-            codes[:], codes[places] = len(names), self._likeliest_classes(rows, self.classes)
+            codes[:], codes[places] = len(names), self.likeliest_classes(rows)
         codes[np.searchsorted(breakpoints, self.track.gaps)] = GAP
         return DbbmmSegmentation(
             track=self.track,
@@ -208,7 +208,3 @@ class DbbmmSolver(DynamicProgram):
             method=method,
             solver=self,
         )
-
-    def _likeliest_classes(self, rows: Ints, classes: Mapping[str, float]) -> Ints:
-        costs = (self.bridges.residuals.costs(v, self.recurrence.cap) for v in classes.values())
-        return np.argmin([np.add.reduceat(each, rows[:-1]) for each in costs], axis=0)

@@ -261,13 +261,15 @@ class TableTrace:
         return np.union1d(self.bridges.first_fixes[rows[:-1]], np.append(forced[forced < end], end))
 
     def path_variances(self, rows: Ints) -> Floats:
-        """The best variance between each two of the rows.
+        """The best variance between each two of the rows, which with classes is one of theirs.
 
         Args:
             rows: Rows as `path` gives them.
         """
         if len(rows) == 0:
             return np.empty(0)
+        if classes := self.solver.classes:
+            return np.array(list(classes.values()))[self.solver.likeliest_classes(rows)]
         residuals = self.bridges.residuals.take(slice(rows[0], rows[-1]))
         return fit_parts(residuals, rows - rows[0])[0]
 

@@ -32,8 +32,11 @@ def extend_curves(
     curves = []
     edges = np.clip(intervals.edges, *shown)
     for (low, high), start in zip(pairwise(edges), intervals.starts.tolist(), strict=True):
-        if low < high:
-            variances = np.union1d(variances_within(trace, low, high), [low, high])
+        variances = variances_within(trace, low, high)
+        # Between the classes' variances the table has nothing, so their curves are single points.
+        if not trace.solver.classes:
+            variances = np.union1d(variances, [low, high])
+        if low < high and len(variances):
             curves.append(Curve(start, variances, information(variances)))
     return curves
 

@@ -69,7 +69,7 @@ def plot_dp_table(
     )
     ax.plot(
         np.repeat(result.rows, 2)[1:-1],
-        np.repeat(np.clip(result.variances[result.bridge_counts > 0], *shown), 2),
+        np.repeat(np.clip(result.trace.path_variances(result.rows), *shown), 2),
         color=INK,
         linewidth=1.2 if len(result) < COLUMNS / 5 else 0.4,
         path_effects=[withStroke(linewidth=2.4, foreground="white")] * (len(result) < COLUMNS / 5),
@@ -112,6 +112,7 @@ def plot_dp_step(
         ax.plot(
             variances,
             information,
+            "o" if result.classes else "-",
             color=PALETTE[start_colours(result, start)],
             label=None if number else "extend",
         )

@@ -213,7 +213,7 @@ def _subject_of(given: DbbmmSegmentation, thesis: bool) -> _Subject:
         "rowTitle": row_title(result),
         "layers": trace.layers,
         "offersThesis": _offers_thesis(given),
-        "path": path_payload(result.rows, result.variances[result.bridge_counts > 0]),
+        "path": path_payload(result.rows, trace.path_variances(result.rows)),
     }
     return _Subject(given, result, {str(at): TableRun(result, at, shown) for at in layers}, summary)
 

@@ -63,7 +63,8 @@ class TablePanes:
         """Figure 3.7. `append_line` is infinite where nothing can be appended."""
         curves = extend_curves(self.trace, row.intervals, row.information, self.shown)
         up = information_range(append_line, curves, self.result.penalty)
-        marks = [line(c.variances, c.information, self._colour(c.start), 2) for c in curves]
+        draw, size = (dots, 5) if self.result.classes else (line, 2)
+        marks = [draw(c.variances, c.information, self._colour(c.start), size) for c in curves]
         caption = "A curve is the information of extending the last segment from one start."
         if np.isfinite(append_line):
             marks.append(line(self.shown, (append_line, append_line), "ink", dashed=True))
