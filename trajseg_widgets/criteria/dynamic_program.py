@@ -1,8 +1,11 @@
 """ComputeSegmentation and RetrieveSegmentation, with movement states (Alewijnse §2.5, §2.6).
 
-The thesis's count is here a row of whole numbers that are compared in order: the penalty if there
-is one, the segments, and the segments in chosen states. After the m states comes a terminal one,
-in which each stretch between gaps begins and ends.
+In the thesis, a segmentation's count is its number of segments. Here a count has several *parts*,
+which are compared in order as the items of a tuple are: the total penalty if there is one, the
+number of segments, and the number of segments in each state that `fewest` names.
+
+Besides the graph's m states there is a *terminal* state, whose index is m. It stands for "outside
+the track": each stretch between gaps begins by leaving it, and ends by entering it.
 """
 
 from typing import NamedTuple
@@ -39,9 +42,12 @@ class Problem(NamedTuple):
 class Opt(NamedTuple):
     """The optimal segmentations up to each fix j, for each state s.
 
-    Of those that end in the state s, the best starts its last segment at `last[s, j]`. Of those
-    that s may follow, the best ends in the state `previous[s, j]`, and going on from it with
-    a segment of s gives the count `trees.counts[s, j]`.
+    Attributes:
+        last: If a segment of s ends at j, it is best started at the fix `last[s, j]`.
+        previous: If a segment of s starts at j, the segment before it is best in the state
+            `previous[s, j]`.
+        trees: If a segment of s starts at j, the least count up to and including that segment is
+            `trees.counts[s, j]`. With one state, that is the thesis's ν.count + 1.
     """
 
     last: Indices
@@ -64,9 +70,13 @@ def compute_segmentation(problem: Problem, opt: Opt, rows: int) -> None:
     The line numbers are those of §2.5, which has one state. `stop` is its i, `start` is ν′.index,
     and `last` is ν.last. Row 0 has no blocks, so its pass is lines 1 to 4.
 
-    The thesis sets ν.count whenever it finds a better start. That count is always one more than
-    the count of `last`. So line 11 here compares the counts of two starts, without the + 1 on
-    either side, and line 12 runs once, after the best start is known.
+    The thesis's lines 11 to 13 are:
+
+        if ν′.count + 1 < ν.count:  ν.count ← ν′.count + 1;  ν.last ← ν′.index
+
+    So ν.count is always the count of `last`, plus 1, and line 11 just asks whether `start` has
+    a lower count than `last`. That test doesn't need ν.count, so line 12 can wait until the best
+    start is known, and then runs once.
     """
     blocks, trees, states = problem.blocks, opt.trees, len(opt.trees.prefers_longest)
     for stop in range(rows):  # Line 5.
@@ -96,7 +106,7 @@ def count_next_segment(problem: Problem, opt: Opt, stop: int) -> None:
     """
     terminal = len(opt.trees.prefers_longest)
     for state in range(terminal + 1):
-        # Nothing comes before the first fix of a stretch: the terminal state is the thesis's ν₀.
+        # At the first fix of a stretch, only the terminal state can come before (the thesis's ν₀).
         best = terminal if problem.stretch_starts[stop] == stop else NONE
         for before in range(terminal):
             if may_precede(problem, opt, stop, before, state) and (
@@ -134,7 +144,9 @@ def count_via(problem: Problem, opt: Opt, stop: int, before: int, state: int, pa
         return UNREACHABLE
     is_first = before == len(opt.trees.prefers_longest)
     so_far = 0 if is_first else opt.trees.counts[before, opt.last[before, stop], part]
-    if part == 0:  # The segment that ends here collects its reward, and the next starts to earn.
+    if part == 0:
+        # A segment from i to j earns reward[j] - reward[i], which is taken off the count in two
+        # halves. The segment that ends here takes off reward[stop], and the next one adds it.
         so_far += (problem.earns[state] - problem.earns[before]) * problem.reward[stop]
     return so_far + problem.transitions[before, state, part]
 

@@ -18,13 +18,17 @@ NONE = -1
 class Trees(NamedTuple):
     """A tree for each state s (§2.6.2), in which fix j is node `leaves + j`.
 
-    `counts[s, j]` is the least cost of the track up to j plus a segment of s that starts there.
-    So a block needs one search, where the thesis searches the tree of each state before s.
-    `argmin[s, node]` is the best start below a node, once all its leaves have been inserted.
-    `prefers_longest` has an entry for each state, and `parts` for each part of a count. numba knows
-    a tuple's length as it compiles and unrolls those loops, which makes the solver twice as fast.
-    The last two fields serve recall.py: if `remembers` is set, `remembered[s]` is the first, last
-    and best start of the latest long block.
+    Attributes:
+        counts: `counts[s, j]` is the least count for the track up to j, plus one more segment of s
+            that starts there. It already includes the best transition into s, so a block needs
+            only one search. The thesis searches the tree of each state that s may follow.
+        argmin: `argmin[s, node]` is the best start below a node, once all its leaves are inserted.
+        prefers_longest: For each state, whether the earlier start wins a tie.
+        parts: An entry for each part of a count. This and `prefers_longest` are tuples because
+            numba then unrolls the loops over them, which makes the solver twice as fast.
+        leaves: The number of leaves, which is a power of two.
+        remembered: For recall.py, the first, last and best start of each state's latest long block.
+        remembers: Whether `remembered` is kept up to date.
     """
 
     counts: Ints
@@ -56,7 +60,7 @@ def get_minimal_count(trees: Trees, state: int, begin: int, end: int) -> int:
     while left // 2 != right // 2:
         if left % 2 == 0:  # A left child's sibling lies between the paths.
             best = better_below(trees, state, left + 1, best)
-        if right % 2 == 1:  # So does a right child's.
+        if right % 2 == 1:  # A right child's sibling lies between them too.
             best = better_below(trees, state, right - 1, best)
         left, right = left // 2, right // 2
     return best

@@ -61,7 +61,7 @@ class TrackModel:
         return replace(self, fit=replace(self.fit, model=model), log_likelihood=own, blur=blur)
 
     def __repr__(self) -> str:
-        return f"<TrackModel of {len(self.fixes):,} observations: {self.fit!r}>"
+        return f"<TrackModel of {len(self.fixes):,} observations, in {self.model.states} states>"
 
 
 @with_metric_options

@@ -94,8 +94,8 @@ def fool_m8() -> Challenge:
 
     return Challenge(
         task=(
-            f"Fool m8. It puts the grey route and a copy 3 m beside it {to_beat:.2f} apart. Draw a "
-            "track that is at least twice as long as the route, and which m8 finds closer still."
+            f"Fool m8. A copy of the grey route, 3 m beside it, has an m8 of {to_beat:.2f}. Draw a "
+            "track that is at least twice as long as the route, and has a lower m8."
         ),
         start=shifted,
         judge=judge,
