@@ -10,7 +10,12 @@ export const MARGIN = { left: 62, right: 14, top: 8, bottom: 36 };
 const TICK_SPACING = { x: 64, y: 26 };
 
 function labelledTicks(scale: Scale, spacing: number): [value: number, label: string][] {
-  const ticks = scale.ticks(Math.max(2.5, Math.abs(scale.range[1] - scale.range[0]) / spacing));
+  const count = Math.max(2.5, Math.abs(scale.range[1] - scale.range[0]) / spacing);
+  let ticks = scale.ticks(count);
+  if (ticks.length < 2) {
+    // One tick gives no scale, so take the first and the last of finer ones.
+    ticks = scale.ticks(2 * count).filter((_, at, all) => at === 0 || at === all.length - 1);
+  }
   const labels = scale.labels?.(ticks) ?? ticks.map((tick) => formatNumber(tick, 10));
   return ticks.map((tick, index) => [tick, labels[index]]);
 }

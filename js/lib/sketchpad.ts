@@ -53,7 +53,7 @@ const ARROWS: Record<string, [number, number]> = {
 };
 const HELP = {
   pointer: "Click or draw to add fixes. Drag a fix to move it, or a step to split it.",
-  keys: "Arrows move the fix, Enter adds one, Delete removes it, and , or . chooses another.",
+  keys: "Arrows move the fix, Enter adds one and Delete removes it. Comma and full stop choose another.",
 };
 
 export class Sketchpad {

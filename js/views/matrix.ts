@@ -142,6 +142,8 @@ export default defineView<State>((view) => {
   /** Stepping begins at the bottom of the window. */
   function switchTo(mode: Mode) {
     stepper.play(false);
+    if (mode === "matrix") camera.backOut();
+    else camera.closeIn();
     save(model, { mode, step: Math.round(camera.window[1]), line: 0 });
   }
 

@@ -56,7 +56,7 @@ class StabilityChart:
                 label_offset=offset,
                 visible=False,
             )
-            for name, side, offset in [("x", "bottom", "28px"), ("y", "left", "40px")]
+            for name, side, offset in [("x", "bottom", "28px"), ("y", "left", "48px")]
         }
         self._unit, self._counts_segments = Unit(""), True
         self._curve: StabilityCurve | None = None
@@ -82,7 +82,7 @@ class StabilityChart:
             marks=[*shading, *lines, self.refusals, self.offer, self.remark],
             axes=list(self.axes.values()),
             scale_y=share,
-            fig_margin={"top": 17, "bottom": 34, "left": 52, "right": 16},
+            fig_margin={"top": 17, "bottom": 34, "left": 60, "right": 16},
             padding_y=0,
             display_toolbar=False,
         ).add_class("ts-stability-chart")

@@ -23,7 +23,7 @@ from .stability_chart import StabilityChart
 from .stability_work import Judgement, judgements, now_and_then
 from .view import Linked, Overlay, Source
 
-NOWHERE_TO_GO = "No clear plateau near this value is broader and keeps the states"
+NOWHERE_TO_GO = "No clear plateau is better: those nearby are narrower, or would relabel the track"
 
 
 class _Controls(Overlay, bundle="stability"):

@@ -4,8 +4,12 @@ import { clamp } from "../../lib/search";
 import type { Cell, Summary, Window } from "./data";
 
 const NARROWEST = 6;
+/** With this many fixes across, single cells can still be told apart on a laptop. */
+const CLOSE_UP = 40;
 
 export class Camera {
+  private isCloseUp = false;
+
   constructor(private readonly model: Model<{ window: Window | null; _summary: Summary | null }>) {}
 
   get window(): Window {
@@ -27,6 +31,19 @@ export class Camera {
 
   private moveTo(window: Window): void {
     if (this.model.get("_summary")) save(this.model, { window: this.fitted(window) });
+  }
+
+  /** Zooms in until single cells show, unless the user has chosen the window. */
+  closeIn(): void {
+    if (this.model.get("window") || this.window[2] <= CLOSE_UP) return;
+    this.isCloseUp = true;
+    this.moveTo([0, 0, CLOSE_UP]);
+  }
+
+  /** Undoes `closeIn`, unless the user has zoomed since. */
+  backOut(): void {
+    if (this.isCloseUp && this.window[2] === CLOSE_UP) save(this.model, { window: null });
+    this.isCloseUp = false;
   }
 
   showAll(): void {

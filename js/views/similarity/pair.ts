@@ -99,8 +99,12 @@ export function pairPanel(shared: Shared): HTMLElement {
     plane.trace(surface, unpack(Float64Array, picture.region));
     context.fillStyle = theme.muted;
     context.fill("evenodd");
+    // The guides are one path, or those that coincide would add up to look like the marked one.
     context.globalAlpha = 0.5;
-    for (const guide of readPaths(picture.guides)) plane.stroke(surface, guide, theme.muted, 1);
+    context.beginPath();
+    for (const guide of readPaths(picture.guides)) plane.trace(surface, guide);
+    [context.strokeStyle, context.lineWidth] = [theme.muted, 1];
+    context.stroke();
     context.globalAlpha = 1;
     plane.stroke(surface, unpack(Float64Array, picture.marked), theme.ink, 3);
     const placed: Point[] = [];
