@@ -45,7 +45,7 @@ for method in "compressed", "sampled":
 fitted.breakpoint_intervals()
 ts.penalty_stability(fisher)
 ts.dbbmm.window_variance(fisher)
-ts.dbbmm.home_range(fitted)
+print(ts.dbbmm.home_range(fitted).areas)
 for error in 0, 20:
     ts.dbbmm.classify_segments(ts.segment_dbbmm(fisher, location_error=error))
 
@@ -55,5 +55,6 @@ for metric in "hmm_mixed", "aligned", "area", "dtw", "frechet":
     print(metric, ts.distance(a, b, metric))
 similarity.explain_distance(a, b).a.to_dataframe()
 ts.distance(a, a[:9])  # Tracks of unlike size share a blur.
+ts.distance_matrix([a, b, a[:9]], "hmm_position")
 
 ts.plots.plot_map(ts.resample(goose, n_fixes=250_000)).draw_without_rendering()
