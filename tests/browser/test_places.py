@@ -21,7 +21,7 @@ def open_notebook(browser, server):
     notebook = Notebook(browser, server, laptop=True)
     notebook.run(
         "import dataclasses, pandas as pd, trajseg_widgets as ts\n"
-        "from trajseg_widgets.display.marks import circles_of"
+        "from trajseg_widgets.criteria.result import circles_of"
     )
     yield notebook
     notebook.close()

@@ -2,7 +2,7 @@ import pytest
 
 import trajseg_widgets as ts
 from trajseg_widgets.criteria import Away, MinPoints, Near
-from trajseg_widgets.display.marks import circles_of
+from trajseg_widgets.criteria.result import circles_of
 
 TRACK = ts.Trajectory.from_xy([0, 1, 50, 90, 2, 0, 60], [0] * 7, range(7))
 RULES = ts.StateGraph({"nest": Near((0, 0), 10) & MinPoints(2), "trip": Away((0, 0), 10)})

@@ -141,9 +141,7 @@ class Study(Mapping[str, Segmentation]):
         if state := state or self.stop_state:
             is_used = any(state in result.states for result in self.values())
             return "" if is_used else f"no individual has a segment in {state!r}"
-        if all(isinstance(result, DbbmmSegmentation) for result in self.values()):
-            return "no behaviour classes have been fitted to tell rest from movement"
-        return "no state is a stop, which is one that stays in a disk or is named 'stop'"
+        return next(iter(self.values())).no_stop_reason
 
     @cached_property
     def _sites(self) -> Sites:

@@ -12,13 +12,14 @@ from numpy.typing import ArrayLike
 from ..arrays import Bools, Ints
 from ..checks import check_positive
 from ..segmentation import GAP, Segmentation
-from ..segmentation.segmentation import Confinement
+from ..segmentation.findings import Circles, Confinement
 from ..trajectory import Duration, Trajectory
+from ..trajectory.place import Place
 from .cache import MatrixCache
 from .intervals import breakpoint_ranges
 from .rules.criterion import And, Criterion, Or
-from .rules.disk import Circles, Disk, enclosing_circles
-from .rules.place import Near
+from .rules.disk import Disk, enclosing_circles
+from .rules.place import Near, PlaceCriterion
 from .states import StateGraph
 
 
@@ -98,6 +99,14 @@ class CriteriaSegmentation(Segmentation):
         """The smallest enclosing circle of each segment valid by a `Disk`, less its outliers."""
         disks = [(c, segments) for c, segments in self._clauses_relied_on() if isinstance(c, Disk)]
         return enclosing_circles(self.track, self.breakpoints, disks)
+
+    @property
+    def place_circles(self) -> list[tuple[Place, float]]:
+        return circles_of(self.graph)
+
+    @property
+    def chosen_colours(self) -> dict[str, str | None]:
+        return {name: state.colour for name, state in self.graph.states.items()}
 
     def breakpoint_intervals(self, spread: float = 0.2) -> pd.DataFrame:
         """How early and how late each breakpoint falls when the rules' numbers change a little.
@@ -182,3 +191,9 @@ class CriteriaSegmentation(Segmentation):
             yield from self._credit(criterion.parts[-1], segments)
         else:
             yield criterion, segments
+
+
+def circles_of(graph: StateGraph) -> list[tuple[Place, float]]:
+    """The place and radius of each `Near` and `Away` in the rules, without repeats."""
+    clauses = (clause for state in graph.states.values() for clause in state.criterion.clauses())
+    return [*dict.fromkeys((c.place, c.radius) for c in clauses if isinstance(c, PlaceCriterion))]

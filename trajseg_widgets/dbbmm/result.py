@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints
 from ..segmentation import Segmentation
+from ..segmentation.findings import Fitted
 from .confidence import confidence_limits, plausible_rows
 from .dispersion import part_dispersions
 from .error_estimate import error_uncertainty
@@ -47,6 +48,8 @@ class DbbmmSegmentation(Segmentation):
     n_segments: int | None
     method: str
     solver: DynamicProgram
+
+    no_stop_reason = "no behaviour classes have been fitted to tell rest from movement"
 
     @property
     def model(self) -> ModelName:
@@ -95,6 +98,10 @@ class DbbmmSegmentation(Segmentation):
     def variance_unit(self) -> str:
         """Such as "m²/s"."""
         return f"{self.track.length_unit}²/{self.track.time_unit}"
+
+    @property
+    def fitted(self) -> Fitted:
+        return Fitted("variance", self.variance_unit, self.variances)
 
     @property
     def variance_floor(self) -> float:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints
+from ..arrays import Ints
 from ..criteria import CriteriaSegmentation
 from ..dbbmm import DbbmmSegmentation, classify_segments
 from ..segmentation import GAP, Segmentation
@@ -47,10 +47,9 @@ def _band(
 
 def state_palette(result: Segmentation) -> tuple[str, ...]:
     """The colour of each of the result's states."""
-    if isinstance(result, DbbmmSegmentation):
+    if result.fitted:
         return ramp(len(result.state_names))  # Behaviour classes are in order of variance.
-    states = result.graph.states if isinstance(result, CriteriaSegmentation) else {}
-    return state_colours(result.state_names, {name: s.colour for name, s in states.items()})
+    return state_colours(result.state_names, result.chosen_colours)
 
 
 def _by_state(result: Segmentation) -> Band:
@@ -112,7 +111,7 @@ COLOUR_BY = ("auto", *COLOURINGS)
 
 def colourings_of(result: Segmentation) -> list[str]:
     """The colourings that suit a result, the most telling first."""
-    if isinstance(result, DbbmmSegmentation):
+    if result.fitted:
         is_classed = len(result.state_names) > 1
         return ["class", "variance", "segment"] if is_classed else ["variance", "class", "segment"]
     plain = ["state", "segment"] if len(result.state_names) > 1 else ["segment", "state"]
@@ -150,13 +149,6 @@ def colour_study(results: Collection[Segmentation]) -> list[Band]:
 
 def _colours_by_name(result: Segmentation | None) -> dict[str, str]:
     return dict(zip(result.state_names, state_palette(result), strict=True)) if result else {}
-
-
-def segment_values(result: Segmentation) -> tuple[str, str, Floats]:
-    """The name, unit and values of the number that the solver fitted to each segment, if any."""
-    if isinstance(result, DbbmmSegmentation):
-        return "variance", result.variance_unit, result.variances
-    return "", "", np.empty(0)
 
 
 def label_columns(track: Trajectory) -> list[str]:

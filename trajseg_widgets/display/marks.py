@@ -1,4 +1,4 @@
-"""What a map shows beside the track's line: disks, places, outliers, contours and land."""
+"""What a map shows beside the track's line: disks, places, contours and land."""
 
 from functools import cache
 from pathlib import Path
@@ -6,42 +6,23 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..criteria import CriteriaSegmentation, StateGraph
-from ..criteria.rules.place import PlaceCriterion
+from ..arrays import Floats
 from ..segmentation import Segmentation
 from ..trajectory import LocalFrame
-from ..trajectory.place import Place
 
 CIRCLE_POINTS = 97
 
 
 def disks_of(result: Segmentation) -> Floats:
     """A row for each disk-bound segment: its number, and its circle's x, y and radius."""
-    if isinstance(result, CriteriaSegmentation):
-        circles = result.circles
-        return np.column_stack([circles.segments, circles.x, circles.y, circles.radius])
-    return np.empty((0, 4))
-
-
-def outliers_of(result: Segmentation) -> Ints:
-    """The fixes that a criterion had to set aside."""
-    if isinstance(result, CriteriaSegmentation):
-        return result.outlier_fixes
-    return np.empty(0, np.int64)
-
-
-def circles_of(graph: StateGraph) -> list[tuple[Place, float]]:
-    """The place and radius of each `Near` and `Away` in the rules, without repeats."""
-    clauses = (clause for state in graph.states.values() for clause in state.criterion.clauses())
-    return [*dict.fromkeys((c.place, c.radius) for c in clauses if isinstance(c, PlaceCriterion))]
+    circles = result.circles
+    return np.column_stack([circles.segments, circles.x, circles.y, circles.radius])
 
 
 def place_rings(result: Segmentation) -> Floats:
     """The circles of the result's `Near` and `Away` rules, as `rings_of` gives them."""
-    circles = circles_of(result.graph) if isinstance(result, CriteriaSegmentation) else []
     angles, rings = np.linspace(0, 2 * np.pi, CIRCLE_POINTS), [np.empty((0, 2))]
-    for place, radius in circles:
+    for place, radius in result.place_circles:
         east, north = radius * np.sin(angles), radius * np.cos(angles)
         ring = place[0] + east, place[1] + north
         if result.track.is_geographic:

@@ -102,4 +102,4 @@ def variance_limits(result: DbbmmSegmentation) -> tuple[float, float]:
 
 def default_attribute(result: Segmentation | None) -> str:
     """What best explains a result."""
-    return VARIANCE if isinstance(result, DbbmmSegmentation) else "speed"
+    return result.fitted.name if result and result.fitted else "speed"

@@ -11,7 +11,6 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Ints
-from ..dbbmm import DbbmmSegmentation
 from ..segmentation import GAP, GAP_STATE, Segmentation
 from ..trajectory import DERIVED_ATTRIBUTES
 from ..trajectory.columns import attribute_table
@@ -39,8 +38,8 @@ def fix_table(results: Collection[Segmentation]) -> pd.DataFrame:
         "segment": per_fix(lambda result: np.arange(len(result))),
         "state": per_fix(lambda r: np.array([*r.state_names, GAP_STATE], object)[r.state_codes]),
     }
-    if all(isinstance(result, DbbmmSegmentation) for result in results):
-        labels["variance"] = per_fix(lambda result: result.variances)
+    if all(result.fitted for result in results):
+        labels["variance"] = per_fix(lambda result: result.fitted.values)
     fixes = attribute_table(fixes, len(fixes), {"individual", *labels}).reset_index(drop=True)
     return pd.concat([pd.DataFrame(labels).astype({"state": "str"}), fixes], axis="columns")
 

@@ -9,7 +9,6 @@ import pandas as pd
 
 from .. import io, plots
 from ..analysis import Settings, Study
-from ..dbbmm import DbbmmSegmentation
 from ..io.atomic import atomic_write
 from ..io.result_tables import with_units
 from ..segmentation import Segmentation
@@ -171,7 +170,7 @@ OUTPUTS = {
         "the 50 and 95 percent contours",
         GEO_FORMATS,
         lambda study, path: io.write_features(with_units(study.home_ranges(), study), path),
-        lambda result: isinstance(result, DbbmmSegmentation),
+        lambda result: result.fitted is not None,
     ),
     "Study map": _figure("the tracks and their sites", "plot_map"),
     "Map by individual": _figure("a colour for each animal", "plot_map", colour_by="individual"),

@@ -16,7 +16,7 @@ from ..analysis import Study
 from ..arrays import Floats, Ints
 from ..dbbmm import HomeRange
 from ..display.colouring import Band, colour_segments
-from ..display.marks import disks_of, outliers_of, place_rings, rings_of
+from ..display.marks import disks_of, place_rings, rings_of
 from ..display.palette import GREEN
 from ..segmentation import Segmentation
 from ..trajectory import Trajectory
@@ -200,7 +200,7 @@ def _draw_marks(ax: Axes, sheet: Sheet, result: Segmentation, band: Band) -> dic
         ax.update_datalim(np.vstack([centres - across[:, None] / 2, centres + across[:, None] / 2]))
     marks: dict[str, tuple[Ints, dict[str, Any]]] = {
         "breakpoint": (ends, {"marker": "o", "markerfacecolor": "white"}),
-        "outlier": (outliers_of(result), {"marker": "x"}),
+        "outlier": (result.outlier_fixes, {"marker": "x"}),
     }
     for name, (marked, style) in marks.items():
         if 0 < len(marked) <= MOST_MARKS:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
-from typing import Any, NamedTuple
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -16,17 +16,11 @@ from ..trajectory import Trajectory, ground
 from ..trajectory.place import Place
 from ..trajectory.units import counted, format_number
 from .agreement import Agreement, compare_labels
+from .findings import Circles, Confinement, Fitted
 
 GAP = -1
 GAP_STATE = "gap"
 NAMES_OF_STOPS = ("stop", "stopover", "rest")
-
-
-class Confinement(NamedTuple):
-    """A state's segments fit in a circle of `radius`: around `place`, or anywhere if it is None."""
-
-    radius: float
-    place: Place | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -55,6 +49,11 @@ class Segmentation:
     state_names: tuple[str, ...]
     state_codes: Ints
     longest_states: frozenset[str] = frozenset()
+
+    # Why a result of this kind may have no `stop_state`.
+    no_stop_reason: ClassVar[str] = (
+        "no state is a stop, which is one that stays in a disk or is named 'stop'"
+    )
 
     def __len__(self) -> int:
         return len(self.state_codes)
@@ -160,6 +159,31 @@ class Segmentation:
             state: The state's name.
         """
         return None
+
+    @property
+    def fitted(self) -> Fitted | None:
+        """The name, unit and values of the number that was fitted to each segment, if any."""
+        return None
+
+    @property
+    def outlier_fixes(self) -> Ints:
+        """The fixes whose values a segment had to set aside, in rising order."""
+        return np.empty(0, np.int64)
+
+    @property
+    def circles(self) -> Circles:
+        """The smallest enclosing circle of each segment valid by a `Disk`, less its outliers."""
+        return Circles(np.empty(0, np.int64), *np.empty((3, 0)))
+
+    @property
+    def place_circles(self) -> list[tuple[Place, float]]:
+        """The place and radius of each `Near` and `Away` in the rules, without repeats."""
+        return []
+
+    @property
+    def chosen_colours(self) -> dict[str, str | None]:
+        """The colours that the rules give their states."""
+        return {}
 
     @property
     def has_intervals(self) -> bool:

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from ..arrays import Floats, Ints
-from ..display.colouring import Band, segment_values
-from ..display.marks import disks_of, outliers_of
+from ..display.colouring import Band
+from ..display.marks import disks_of
 from ..segmentation import Segmentation
 from ..trajectory import Trajectory
 
@@ -57,7 +57,7 @@ def band_payload(band: Band) -> dict[str, Any]:
 
 def segments_payload(result: Segmentation, band: Band) -> dict[str, Any]:
     """Sent after each solve, so it holds nothing that has a value for every fix."""
-    name, unit, values = segment_values(result)
+    name, unit, values = result.fitted or ("", "", np.empty(0))
     return band_payload(band) | {
         "stateNames": result.state_names,
         "states": pack(result.state_codes, np.int32),
@@ -65,5 +65,5 @@ def segments_payload(result: Segmentation, band: Band) -> dict[str, Any]:
         "valueUnit": unit,
         "values": pack(values, np.float64),
         "disks": pack(disks_of(result), np.float64),
-        "outliers": pack(outliers_of(result), np.int32),
+        "outliers": pack(result.outlier_fixes, np.int32),
     }

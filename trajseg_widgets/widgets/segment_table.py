@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 import traitlets
 
-from ..display.colouring import segment_values
 from ..segmentation import Segmentation
 from ..trajectory.units import Unit, format_number, format_quantity
 from .intervals import request_intervals
@@ -161,9 +160,8 @@ def _measured(result: Segmentation) -> tuple[pd.DataFrame, dict[str, Unit]]:
     units |= {name: time for name in units if name == INTERVAL}
     units |= {name: length for name in ("x", "y") if name in units}
     units["speed"] = Unit(track.attribute_unit("speed"))
-    value_name, value_unit, _ = segment_values(result)
-    if value_name:
-        units |= {name: Unit(value_unit) for name in units if name.startswith(value_name)}
+    if fitted := result.fitted:
+        units |= {name: Unit(fitted.unit) for name in units if name.startswith(fitted.name)}
     if len(result.state_names) == 1 and not len(track.gaps):
         del units["state"]
     if not table["unobserved"].any():

@@ -112,7 +112,7 @@ class TrackMap(BaseMap):
             self._colourings = [(name, name) for name in offered]
             # A colouring that is still being prepared, such as by class, stays chosen meanwhile.
             self._colour_by = chosen if chosen in offered else self.link.colouring
-            self._has_home_range = isinstance(result, DbbmmSegmentation)
+            self._has_home_range = bool(result and result.fitted)
 
     @traitlets.observe("_colour_by")
     def _pass_on_colouring(self, change: Any) -> None:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Ints
+from ...segmentation.findings import Circles
 from ...trajectory import LocalFrame, Trajectory, ground
 from ...trajectory.units import counted
 from ..cache import MatrixCache
@@ -142,19 +143,6 @@ class Disk(Criterion):
         exceptions += " away from its ends" if self._has_outliers_inside else ""
         radius = self.quantity("radius", track)
         return f"fits in a disk of radius {radius}{approximation}{exceptions}"
-
-
-@dataclass(frozen=True, eq=False)
-class Circles:
-    """The smallest circles around `segments`: centres in the track's coordinates, and radii."""
-
-    segments: Ints
-    x: Floats
-    y: Floats
-    radius: Floats
-
-    def __len__(self) -> int:
-        return len(self.segments)
 
 
 def enclosing_circles(

@@ -12,8 +12,8 @@ from ...analysis.round_numbers import nearest_round
 from ...analysis.scales import scales_of
 from ...analysis.trips import NO_SITE, round_trips
 from ...criteria import Away, Near, State, StateGraph
+from ...criteria.result import circles_of
 from ...criteria.rules.place import PlaceCriterion
-from ...display.marks import circles_of
 from ...trajectory import Trajectory
 from ...trajectory.place import Place, format_place
 from ...trajectory.units import counted, format_quantity

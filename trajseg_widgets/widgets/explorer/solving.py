@@ -7,7 +7,6 @@ from typing import Any
 from ...analysis import Settings
 from ...criteria import MatrixCache, segment
 from ...dbbmm import DbbmmSolver
-from ...display.marks import disks_of, outliers_of
 from ...segmentation import Segmentation
 from ...trajectory import Trajectory
 from ..link import Link
@@ -99,8 +98,7 @@ class Solving:
         with logged_warnings() as warnings:
             result = self.solvers.solve(settings, track)
         # Work out the map's marks while still in the background. The result keeps them.
-        disks_of(result)
-        outliers_of(result)
+        _ = result.circles, result.outlier_fixes
         return result, warnings
 
     def _show(self, outcome: tuple[Segmentation, list[str]]) -> None:
