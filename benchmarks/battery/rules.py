@@ -12,7 +12,7 @@ from trajseg_widgets.segmentation.agreement import cohens_kappa
 from . import simulate
 from .errors import ERRORS
 from .movements import MOVEMENTS, ONE_BEHAVIOUR
-from .schedules import SCHEDULES
+from .schedules import DAY, SCHEDULES
 
 SIZES = (2_000, 500)
 # Stops count as found from this kappa on, over the fixes.
@@ -37,6 +37,13 @@ def runs_of(movement: str, error: str, runs: int) -> Iterator[ts.Trajectory]:
         yield simulate(movement, error, schedule, seed, fixes)
 
 
+def duty_cycled_runs(movement: str, runs: int) -> Iterator[ts.Trajectory]:
+    """Tracks from a tag that takes a fix every 20 minutes, and is off for half of each day."""
+    for seed in range(runs):
+        track = simulate(movement, "Gaussian", seed=seed, fixes=6_000, interval=1_200)
+        yield track.take(track.time % DAY < DAY / 2)
+
+
 def fits_chance_labels(bouts: int, seed: int) -> bool:
     """Whether `fit_rules` returns rules for a walk whose labels merely take turns."""
     walk = simulate("walk with gamma steps", "Gaussian", seed=seed, fixes=240)
@@ -50,13 +57,12 @@ def fits_chance_labels(bouts: int, seed: int) -> bool:
 def table_lines(runs: int) -> Iterator[str]:
     """For each movement and error, the number of runs with a false or a missed finding."""
     logging.getLogger("trajseg_widgets").setLevel(logging.ERROR)
-    yield f"| Wrong in {runs} runs | {' | '.join(ERRORS)} |"
-    yield "|---" * (len(ERRORS) + 1) + "|"
+    yield f"| Wrong in {runs} runs | {' | '.join(ERRORS)} | off by night |"
+    yield "|---" * (len(ERRORS) + 2) + "|"
     for movement in MOVEMENTS:
-        wrong = (
-            sum(not is_right(movement, track) for track in runs_of(movement, error, runs))
-            for error in ERRORS
-        )
+        cells = [runs_of(movement, error, runs) for error in ERRORS]
+        cells.append(duty_cycled_runs(movement, runs))
+        wrong = (sum(not is_right(movement, track) for track in tracks) for tracks in cells)
         yield f"| {movement} | {' | '.join(map(str, wrong))} |"
     yield f"\n| Bouts of chance labels | {' | '.join(map(str, CHANCE_BOUTS))} |"
     yield "|---" * (len(CHANCE_BOUTS) + 1) + "|"

@@ -71,7 +71,7 @@ def test_ricky_has_none(shared_data):
 
 def test_the_geese_lose_little_kappa(shared_data):
     geese = ts.read_tracks(shared_data / "animals" / "geese.csv")
-    for rules in (recipe(), ts.suggest_rules(geese)):
+    for rules in (recipe(), ts.suggest_rules(geese, duration="24h", radius=25_000)):
         for track in geese.values():
             assert kappa_lost(track, rules, track.recorded("migration.stage") == "flight") <= 0.1
 

@@ -9,7 +9,7 @@ import pytest
 import trajseg_widgets as ts
 from benchmarks.battery import errors, simulate
 from benchmarks.battery.movements import MOVEMENTS, ONE_BEHAVIOUR
-from benchmarks.battery.rules import is_right, runs_of
+from benchmarks.battery.rules import duty_cycled_runs, is_right, runs_of
 from trajseg_widgets import stop_scales
 
 DAY = 86_400
@@ -39,6 +39,20 @@ def test_the_battery_is_answered_on_each_schedule(movement):
     assert all(is_right(movement, track) for track in runs_of(movement, "heavy-tailed", 3))
 
 
+@pytest.mark.parametrize("movement", [*ONE_BEHAVIOUR, "migrant"])
+def test_a_tag_that_is_off_by_night_neither_invents_stops_nor_hides_them(movement):
+    assert all(is_right(movement, track) for track in duty_cycled_runs(movement, 2))
+
+
+def test_a_daily_rhythm_gives_no_stops_that_last_for_days():
+    hours = np.arange(24 * 200)
+    x = np.interp(hours % 24, [0, 8, 10, 18, 20], [0, 0, 9_000, 9_000, 0])
+    noise = np.random.default_rng(0).normal(0, 10, (2, len(hours)))
+    scales = stop_scales(ts.Trajectory.from_xy(x + noise[0], noise[1], 3_600 * hours))
+    assert scales.query("clear")["duration"].between(1, DAY / 2).all()
+    assert scales["clear"].any()
+
+
 def test_a_range_shift_is_one_move_between_two_stops():
     for track in runs_of("range shift", "heavy-tailed", 3):
         assert ts.segment(track, ts.suggest_rules(track)).states == ["stop", "move", "stop"]
@@ -50,6 +64,16 @@ def test_a_still_tag_whose_error_drifts_is_one_stop(monkeypatch, correlation):
     for seed in range(5):
         track = simulate("still tag", "slow", seed=seed, fixes=500)
         assert ts.segment(track, ts.suggest_rules(track)).states == ["stop"]
+
+
+@pytest.mark.parametrize("error", [10, 15])
+def test_a_still_tag_with_many_poor_fixes_is_one_stop(error):
+    for seed in range(30):
+        random = np.random.default_rng(seed)
+        points = random.normal(0, error, (200, 2))
+        points[random.choice(200, 10, replace=False)] += random.normal(0, 80, (10, 2))
+        tag = ts.Trajectory.from_xy(*points.T, 600 * np.arange(200))
+        assert ts.segment(tag, ts.suggest_rules(tag)).states == ["stop"]
 
 
 @pytest.mark.parametrize("walk", [name for name in ONE_BEHAVIOUR if "walk" in name])

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.random import Generator
 
 from ..arrays import Floats, Ints
 from ..trajectory import Trajectory
@@ -17,15 +18,22 @@ from .bad_fixes import distances, doubtful_fixes
 from .scales import sample_fixes
 
 WINDOWS = 2_000
-FIXES_PER_WINDOW = 7
+# A window is measured by its two ends and this many fixes between them.
+INNER_FIXES = 5
+# A closer look takes this many times the fixes, in as many times fewer windows.
+CLOSER_LOOK = 10
 SHUFFLES = 20
+# Neither stops nor moves count as a kind of movement below this share of the windows.
+SMALLEST_SHARE = 0.05
 
 
 class Windows(NamedTuple):
-    """For each window, half the greatest distance between its fixes, and its middle step."""
+    """For each window, half the greatest distance between its fixes, its middle step and ends."""
 
     sizes: Floats
     middle_steps: Ints
+    opens: Ints
+    closes: Ints
 
 
 @dataclass(frozen=True)
@@ -100,29 +108,78 @@ class PooledFixes:
         room = self.stretch_durations - duration
         weights = np.where(room >= 0, room + duration, 0)
         ends = np.cumsum(weights)
-        # One window in each equal share of the time, at a random place that no rhythm can fool.
-        shares = (np.arange(WINDOWS) + np.random.default_rng(0).random(WINDOWS)) / WINDOWS
+        # The windows and their fixes lie at random in equal shares, which no rhythm can fool.
+        random = np.random.default_rng(0)
+        shares = (np.arange(WINDOWS) + random.random(WINDOWS)) / WINDOWS
         stretches = np.searchsorted(ends, shares * ends[-1])
         along = 1 - (ends[stretches] - shares * ends[-1]) / weights[stretches]
         firsts, lasts = self.firsts[stretches], self.lasts[stretches]
         starts = self.time[firsts] + along * room[stretches]
-        fixes = np.searchsorted(self.time, np.linspace(starts, starts + duration, FIXES_PER_WINDOW))
-        middle_steps = (fixes[FIXES_PER_WINDOW // 2] - 1).clip(firsts, lasts - 1)
-        fixes[0] -= 1
-        positions = self.points[fixes.clip(firsts, lasts)]
-        spans = [distances(positions[:k], positions[k]).max(axis=0) for k in range(1, len(fixes))]
-        return Windows(np.max(spans, axis=0) / 2, middle_steps)
+        opens, middle, closes = self.time.searchsorted(np.linspace(starts, starts + duration, 3))
+        opens, closes = (opens - 1).clip(firsts, lasts), closes.clip(firsts, lasts)
+        inner = _fixes_between(opens, closes, INNER_FIXES, random)
+        points = self.points[np.vstack([opens, inner, closes])]
+        spans = [distances(points[:k], points[k]).max(axis=0) for k in range(1, len(points))]
+        sizes, reaches = np.max(spans, axis=0) / 2, self.time[closes] - self.time[opens]
+
+        # A window is in a silence if it holds no fix, or must reach twice as far in time as others
+        # do. Its size is then not comparable with theirs, and would pass for another behaviour.
+        least = max(reaches.min(), duration)
+        is_silent = (closes - opens < 2) | (reaches > least + max(least, 2 * self.mean_step))
+        if is_silent.any() and not is_silent.all():
+            shares = np.minimum(least / reaches[is_silent], 1)
+            sizes[is_silent] = _unseen_sizes(sizes[is_silent], shares, sizes[~is_silent], random)
+        return Windows(sizes, (middle - 1).clip(firsts, lasts - 1), opens, closes)
+
+    def confirms_stops(self, windows: Windows, radius: float) -> bool:
+        """Whether most windows that seem to fit a disk still may, on a closer look.
+
+        A few fixes can all miss an animal's daily outings, and so show a stay of weeks.
+        """
+        still = np.flatnonzero(windows.sizes <= radius)[::CLOSER_LOOK]
+        opens, closes = windows.opens[still], windows.closes[still]
+        inner = _fixes_between(opens, closes, CLOSER_LOOK * INNER_FIXES, np.random.default_rng(0))
+        farthest = self.distances(opens, inner).max(axis=0)
+        return 2 * int(np.sum(farthest > 2 * radius)) <= len(still)
 
     @cached_property
     def shuffled(self) -> Self:
-        """Walks that take the sampled steps in random orders, and so pause only by chance.
+        """Walks that take the sampled steps in random orders, and so pause only by chance."""
+        steps = self._in_random_orders()
+        return self._evenly_timed(np.cumsum(self.points[steps + 1] - self.points[steps], axis=0))
 
-        Each walk is a stretch. Its steps are even in time, or else a tag's silences at rest would
-        pass for chance.
-        """
+    @cached_property
+    def scattered(self) -> Self:
+        """Tags that report the sampled fixes in random orders, and so scatter without moving."""
+        return self._evenly_timed(self.points[self._in_random_orders()])
+
+    def _in_random_orders(self) -> Ints:
         orders = np.random.default_rng(0).permuted(np.tile(self.steps, (SHUFFLES, 1)), axis=1)
-        steps = np.pad(orders, ((0, 0), (1, 0)), "edge").ravel()
-        points = np.cumsum(self.points[steps + 1] - self.points[steps], axis=0)
+        return np.pad(orders, ((0, 0), (1, 0)), "edge").ravel()
+
+    def _evenly_timed(self, points: Floats) -> Self:
+        """A stretch for each order. With the tag's own times, rests in silences would be chance."""
         firsts = np.arange(SHUFFLES) * (len(self.steps) + 1)
-        time = self.mean_step * np.arange(len(steps), dtype=np.float64)
+        time = self.mean_step * np.arange(len(points), dtype=np.float64)
         return type(self)(points, time, firsts, firsts + len(self.steps))
+
+
+def _fixes_between(opens: Ints, closes: Ints, count: int, random: Generator) -> Ints:
+    """A column for each window, with a random fix from each of `count` equal shares of it."""
+    parts = (np.arange(count) + random.random((len(opens), count))).T / count
+    return np.minimum(opens + 1 + (parts * (closes - opens - 1)).astype(np.int64), closes)
+
+
+def _unseen_sizes(across: Floats, shares: Floats, seen: Floats, random: Generator) -> Floats:
+    """Sizes for windows in silences, drawn from the `seen` ones that each silence allows.
+
+    A window takes a share of its silence, so it moves at least that share of the way `across` and
+    at most all of it. A sleep in a den thus stays still, and a night's flight stays a move, but a
+    steady walk looks as it does by day. Two fixes lie closer together than seven do, so none is
+    made stiller than the stillest kind of window that was seen.
+    """
+    seen = np.sort(seen)
+    least, most = across * shares, np.maximum(across, np.quantile(seen, SMALLEST_SHARE))
+    lowest, highest = np.searchsorted(seen, [least, most])
+    ranks = random.uniform(lowest, highest, len(across)).astype(np.int64)
+    return np.clip(seen[ranks.clip(max=len(seen) - 1)], least, most)

@@ -29,7 +29,7 @@ from .bad_fixes import outliers_needed
 from .parameters import as_written
 from .round_numbers import nearest_round, plain, plain_duration
 from .scales import attribute_quantiles
-from .stop_scale import GivenTracks, StopScale, measurable, stop_scale
+from .stop_scale import ONE_STOP, GivenTracks, StopScale, measurable, stop_scale
 
 # Round both in radians and in the degrees that are shown: 120° and 60°.
 WIDE_ARC, NARROW_ARC = 2.1, 1.05
@@ -101,7 +101,8 @@ def _moving_speed(scale: StopScale) -> float:
 
 def _with_stops(name: str, moves: dict[str, State], scale: StopScale, tracks: Tracks) -> StateGraph:
     """Stops, the given moves, and halts, which are the pauses too short for a stop."""
-    top_speed = SPIKE_SPEEDS * scale.travel_speed
+    # In tracks that keep to one place there is no travel that a spike could be mistaken for.
+    top_speed = 0 if scale.note == ONE_STOP else SPIKE_SPEEDS * scale.travel_speed
     outliers = max((outliers_needed(t, scale.radius, top_speed) for t in tracks), default=0)
     disk = Disk(scale.radius, outliers=outliers, outliers_at="inside" if outliers else "anywhere")
     duration = plain_duration(scale.duration, tracks[0] if tracks else None)

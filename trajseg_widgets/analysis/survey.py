@@ -2,6 +2,7 @@
 
 At each duration, windows of time are split by size into still and moving ones. A scale is clear
 if the two sizes differ more than they do in any of 20 walks with the same steps in random order.
+Tracks that keep to one place are also compared with their own fixes in random order.
 """
 
 import math
@@ -15,12 +16,10 @@ from ..arrays import Floats
 from ..trajectory import Trajectory
 from ..trajectory.units import format_quantity
 from .bad_fixes import MOST_OUTLIERS, distances, find_spikes, stated_errors
-from .pooled_fixes import SHUFFLES, PooledFixes
+from .pooled_fixes import SHUFFLES, SMALLEST_SHARE, PooledFixes
 from .round_numbers import duration_in_words, plain, round_length, round_values
 from .scales import SAMPLE_SIZE, grid_size, once_per_study
 
-# Neither stops nor moves count as a kind of movement below this share of the windows.
-SMALLEST_SHARE = 0.05
 # Beyond this ratio between two sizes, the smaller is a dot on a map of the larger.
 RANGE_OF_SIZES = 100
 # A walk whose velocity drifts smoothly has this clarity, which no shuffle of its steps shows.
@@ -80,11 +79,16 @@ class Survey:
 
     def scale_at(self, duration: float) -> Scale:
         """The radius lies midway, by ratio, between the still and the moving windows."""
-        still, moving, clarity = _split_sizes(self.pool.windows(duration).sizes, self.grid)
+        windows = self.pool.windows(duration)
+        still, moving, clarity = _split_sizes(windows.sizes, self.grid)
         still = max(still, moving / RANGE_OF_SIZES**2)  # Without noise, it would be zero.
         between = math.sqrt(still * min(moving, RANGE_OF_SIZES * still))
         radius = max(between, 2 * self.grid) + self.error_margin
-        is_clear = moving > self.error_margin and self._is_beyond_chance(clarity, duration)
+        is_clear = (
+            moving > self.error_margin
+            and self.pool.confirms_stops(windows, radius)
+            and self._is_beyond_chance(clarity, duration)
+        )
         return Scale(duration, round_length(radius or 1), clarity, is_clear)
 
     def _is_beyond_chance(self, clarity: float, duration: float) -> bool:
@@ -93,8 +97,14 @@ class Survey:
             return clarity >= SURE_CLARITY
         # The walks have only the sampled steps, so they are too short for a large study's windows.
         duration = min(duration, self.pool.mean_step * SAMPLE_SIZE / 20)
-        walks = np.split(self.pool.shuffled.windows(duration).sizes, SHUFFLES)
-        return clarity > max(_split_sizes(sizes, self.grid).clarity for sizes in walks)
+        by_chance = [self.pool.shuffled]
+        if self.home_radius is not None:  # The larger windows may merely hold the poorer fixes.
+            by_chance.append(self.pool.scattered)
+        return all(
+            clarity > _split_sizes(sizes, self.grid).clarity
+            for pool in by_chance
+            for sizes in np.split(pool.windows(duration).sizes, SHUFFLES)
+        )
 
     @cached_property
     def best(self) -> Scale | None:
@@ -129,7 +139,7 @@ class Survey:
 
     def still_speed(self, duration: float, radius: float) -> float:
         """The usual speed of a step within a stop, which is mostly location error."""
-        pool, (sizes, middle_steps) = self.pool, self.pool.windows(duration)
+        pool, (sizes, middle_steps, *_) = self.pool, self.pool.windows(duration)
         still_steps, moving_steps = middle_steps[sizes <= radius], middle_steps[sizes > radius]
         measured = np.median(pool.speeds(still_steps)) if len(still_steps) else 0.0
         # On a grid, as of whole pixels, a slow mover repeats positions as if it stood still.
