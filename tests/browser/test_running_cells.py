@@ -12,4 +12,4 @@ def test_no_edit_is_lost_while_a_cell_runs(notebook, cell):
     notebook.page.wait_for_timeout(300)
     editor.type("radius, exactly", "20")
     editor.type("duration, exactly", "96")
-    notebook.until("rule('stopover') == Disk(20_000) & MinDuration('96h')")
+    notebook.until("rule('stopover') == Disk(20_000) & MinDuration('4 days')")
