@@ -169,6 +169,18 @@ def test_each_clear_scale_is_offered_by_name_and_gives_way_to_a_new_file(explore
     assert explorer.controls.offered["Rules"].shown["chosen"] == "Stop and move"
 
 
+def test_a_chosen_scale_outlasts_reading_the_file_in_another_zone(explore):
+    table = GOOSE.to_dataframe()[["time", "lon", "lat"]]
+    table["time"] = table["time"].dt.tz_localize(None)
+    explorer = explore(ts.read_tracks(table))
+    suggested, title = explorer.graph, next(iter(explorer.session.now.scales))
+    explorer.controls.use("Rules", title)
+    chosen = explorer.graph
+    explorer.tracks = ts.read_tracks(table, timezone="Asia/Tokyo")
+    assert explorer.graph == chosen != suggested
+    assert explorer.controls.offered["Rules"].shown["chosen"] == title
+
+
 def test_settings_that_segment_differently_are_described_differently():
     everywhere = {(source, target): 1 for source in STATES for target in STATES}
     graphs = [

@@ -167,8 +167,9 @@ class Session:
             if before.preset and settings.criteria is before.settings.criteria:
                 gapped = _with_gap(tracks, settings.max_gap)
                 shown = gapped.get(self.individual, next(iter(gapped.values())))
-                fields["preset"] = before.preset if before.preset in PRESETS else OPENING_PRESET
-                rules, fields["scales"] = suggest(gapped.values(), shown, fields["preset"])
+                rules, fields["scales"] = suggest(gapped.values(), shown, before.preset)
+                is_on_offer = before.preset in (*PRESETS, *fields["scales"])
+                fields["preset"] = before.preset if is_on_offer else OPENING_PRESET
                 settings = replace(settings, criteria=rules)
         self.change(tracks=tracks, settings=settings, **fields)
         if tracks is not before.tracks:

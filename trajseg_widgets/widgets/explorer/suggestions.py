@@ -19,7 +19,8 @@ def suggest(
 ) -> tuple[StateGraph, Scales]:
     """The rules with this title, and the scales at which stops stand out.
 
-    Only the tracks that have the same units as the one on show are measured.
+    Only the tracks that have the same units as the one on show are measured. If the title is that
+    of a scale which doesn't stand out in them, the rules are those of the opening preset.
     """
     units = shown.length_unit, shown.time_unit
     alike = [t for t in tracks if (t.length_unit, t.time_unit) == units and len(t) > 1]
