@@ -251,6 +251,15 @@ def test_rows_that_were_set_aside_are_counted_without_opening_data(explore, tmp_
     assert "3 rows of the file set aside" in notes(explorer.toolbar, "facts")[0]
 
 
+def test_an_assumed_time_zone_is_named_without_opening_data(explore):
+    table = GOOSE.to_dataframe()[["time", "lon", "lat"]]
+    table["time"] = table["time"].dt.tz_localize(None)
+    explorer = explore(ts.read_tracks(table), MaxPoints(9))
+    assert "times taken as UTC" in notes(explorer.toolbar, "facts")[0]
+    explorer.tracks = ts.read_tracks(table, timezone="Asia/Tokyo")
+    assert "UTC" not in notes(explorer.toolbar, "facts")[0]
+
+
 def test_the_diagram_is_in_the_unit_of_the_box(explore):
     explorer = explore(GOOSE, ts.StateGraph(STATES))
 

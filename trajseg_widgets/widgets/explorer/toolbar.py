@@ -22,8 +22,11 @@ def toolbar_controls(
     facts = f"{counted(len(track), 'fix', 'fixes')} over "
     facts += format_quantity(track.duration, track.time_unit)
     facts += ", simulated" if track.simulated else ""
-    if isinstance(tracks := session.now.tracks, Tracks) and len(tracks.set_aside):
-        facts += f"; {counted(len(tracks.set_aside), 'row')} of the file set aside"
+    if isinstance(tracks := session.now.tracks, Tracks):
+        if len(tracks.set_aside):
+            facts += f"; {counted(len(tracks.set_aside), 'row')} of the file set aside"
+        if "timezone" in tracks.report.assumed:
+            facts += "; times taken as UTC"
     yield row(
         "header",
         row("methods", *tabs),
