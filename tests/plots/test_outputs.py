@@ -2,9 +2,9 @@ import pandas as pd
 import pytest
 
 import trajseg_widgets as ts
-from tests.analysis.journeys import journey, study_of
+from tests.analysis.journeys import RULES, journey, study_of
 from trajseg_widgets.criteria import AtLeast
-from trajseg_widgets.plots.outputs import OUTPUTS
+from trajseg_widgets.plots.outputs import OUTPUTS, outputs_for
 
 UNITS = {
     "Trips": {"time_unit": "s", "length_unit": "m"},
@@ -32,6 +32,19 @@ def test_a_study_with_no_stop_state_gives_the_reason_and_no_file(name, tmp_path)
 @pytest.mark.parametrize("name", ["Trips", "Round trips"])
 def test_an_animal_that_stays_has_no_file_of_trips(name):
     assert "since no individual" in OUTPUTS[name].obstacle(study_of(Ann=journey([0])))
+
+
+@pytest.mark.parametrize("name", ["Trips", "Round trips"])
+def test_those_who_stayed_are_named_beside_a_table_of_trips(name, tmp_path, caplog):
+    study = study_of(Ann=journey([0, 4, 0]), Bob=journey([0]), Cat=journey([0, 2, 0]))
+    settings = ts.Settings(RULES, trips={"min_distance": 300_000})
+    outputs_for(settings)[name].write(study, tmp_path / "a.csv")
+    assert caplog.messages == [
+        "No such trip was seen for 2 of 3 individuals, so the table has no row for Bob and Cat."
+    ]
+    caplog.clear()
+    OUTPUTS[name].write(study.select("Ann", "Cat"), tmp_path / "b.csv")
+    assert not caplog.messages
 
 
 def test_a_recorded_column_is_not_lost_to_one_of_units(tmp_path):

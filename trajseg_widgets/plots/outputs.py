@@ -1,5 +1,6 @@
 """The tables and figures that a study can be saved as, for Export and the batch command alike."""
 
+import logging
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -10,9 +11,12 @@ import pandas as pd
 from .. import io, plots
 from ..analysis import Settings, Study
 from ..io.atomic import atomic_write
+from ..io.questions import listing
 from ..io.result_tables import with_units
 from ..segmentation import Segmentation
 from ..trajectory.sun import has_sun
+
+log = logging.getLogger(__name__)
 
 TABLE_FORMATS = {"csv": "CSV", "xlsx": "Excel", "parquet": "Parquet"}
 GEO_FORMATS = {"gpkg": "GeoPackage", "geojson": "GeoJSON"}
@@ -107,17 +111,28 @@ def _no_round_trips(study: Study, **limits: Any) -> str:
     return "" if has_some else _none_seen("round trips", "to leave the main site", limits)
 
 
+def _name_who_stayed(study: Study, trips: pd.DataFrame) -> pd.DataFrame:
+    """Log the individuals that have no row in `trips`, which the table itself can't show."""
+    travellers = set(trips["individual"])
+    if stayed := [name for name in study if name not in travellers]:
+        log.warning(
+            f"No such trip was seen for {len(stayed):,} of {len(study):,} individuals, "
+            f"so the table has no row for {listing(stayed)}."
+        )
+    return trips
+
+
 def _trip_tables(limits: Mapping[str, Any]) -> dict[str, Output]:
     """`limits` are the keywords of `Study.trips` that leave out short trips."""
     return {
         "Trips": _table_with_sites(
             "each journey from a stop to the next",
-            partial(Study.trips, **limits),
+            lambda study: _name_who_stayed(study, study.trips(**limits)),
             partial(_no_trips, **limits),
         ),
         "Round trips": _table_with_sites(
             "from the site where most time was spent",
-            partial(_round_trips, **limits),
+            lambda study: _name_who_stayed(study, _round_trips(study, **limits)),
             partial(_no_round_trips, **limits),
         ),
     }
