@@ -1,3 +1,6 @@
+from dataclasses import replace
+
+import pandas as pd
 import pytest
 
 import trajseg_widgets as ts
@@ -39,6 +42,17 @@ def test_the_screen_says_what_became_of_the_trips(explorer):
     )
     move_to(explorer, (0, 500))
     assert "No trips: it never comes nearer than 500 m." in str(explorer.controls._controls)
+
+
+@pytest.mark.parametrize("limits", [{"min_distance": 70}, {"min_duration": "3s"}])
+def test_the_screen_counts_the_short_trips_that_export_leaves_out(explorer, limits, tmp_path):
+    assert "leaves out" not in str(explorer.controls._controls)
+    explorer.settings = replace(explorer.settings, trips=limits)
+    explorer.panels.show("Export").save("Trips", tmp_path / "trips.csv")
+    assert len(pd.read_csv(tmp_path / "trips.csv")) == 1
+    assert "2 trips, up to 90 m away. Export leaves out 1 as too short." in str(
+        explorer.controls._controls
+    )
 
 
 def test_leaving_the_tab_ends_the_picking(explorer):

@@ -1,6 +1,6 @@
 """Setting the place of `Near` and `Away` rules by a click on the map or on a site."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -60,8 +60,9 @@ class Places:
             yield note("help", WHERE_TO_CLICK)
         circles, track = circles_of(self._session.graph), self._session.track
         if circles and self._session.now.tab == "criteria":
-            if self._described[0] != (subject := (track, circles[0])):
-                self._described = subject, _describe_trips(track, *circles[0])
+            subject = track, *circles[0], self._session.settings.trips
+            if self._described[0] != subject:
+                self._described = subject, _describe_trips(*subject)
             yield note("help", self._described[1])
 
     def stop_picking_if_unseen(self) -> None:
@@ -131,19 +132,28 @@ def _with_place_moved(graph: StateGraph, old: Place | None, new: Place) -> State
     return replace(graph, states={name: moved(state) for name, state in graph.states.items()})
 
 
-def _describe_trips(track: Trajectory, place: Place, radius: float) -> str:
+def _describe_trips(
+    track: Trajectory, place: Place, radius: float, limits: Mapping[str, Any]
+) -> str:
+    """Count the trips, and those among them that fall short of the settings' `limits`."""
     try:
         trips, nearest = round_trips(track, place, radius), track.distances_from(place).min()
+        shortest = track.to_time_units(limits.get("min_duration", 0), "min_duration")
     except ValueError:
-        return ""  # The place is off the Earth, and the solver says so.
+        return ""  # The place or a limit doesn't suit the track. The solver or Export says so.
     if len(trips.first_fix) == 0:
         if nearest <= radius:
             return "No trips: it is never seen to leave the circle."
         return (
             f"No trips: it never comes nearer than {format_quantity(nearest, track.length_unit)}."
         )
+    durations = track.time[trips.last_fix] - track.time[trips.first_fix]
+    is_kept = durations >= shortest - track.time_slack
+    is_kept &= trips.max_distance >= limits.get("min_distance", 0)
     farthest = format_quantity(float(np.max(trips.max_distance)), track.length_unit)
     summary = f"{counted(len(trips.first_fix), 'trip')}, up to {farthest} away."
+    if not is_kept.all():
+        summary += f" Export leaves out {np.sum(~is_kept):,} as too short."
     if trips.last_fix[-1] == len(track) - 1 and trips.to_site[-1] == NO_SITE:
         return f"{summary} The track ends before it returns."
     return summary
