@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import trajseg_widgets as ts
+from tests.analysis.journeys import journey
 from tests.widgets.explorer_screen import notes
 from trajseg_widgets.analysis import Mark
 from trajseg_widgets.analysis.stop_scale import stop_scales
@@ -258,6 +259,12 @@ def test_an_assumed_time_zone_is_named_without_opening_data(explore):
     assert "times taken as UTC" in notes(explorer.toolbar, "facts")[0]
     explorer.tracks = ts.read_tracks(table, timezone="Asia/Tokyo")
     assert "UTC" not in notes(explorer.toolbar, "facts")[0]
+
+
+@pytest.mark.parametrize(("start", "is_aligned"), [("2024-03-19", False), ("2025-03-19", True)])
+def test_the_overview_aligns_tracks_that_lie_far_apart_in_time(explore, start, is_aligned):
+    tracks = {"Ann": journey([0, 2], "2024-03-18"), "Bob": journey([0, 2], start)}
+    assert explore(tracks, MaxPoints(9)).panels.show("Overview").align_starts == is_aligned
 
 
 def test_the_diagram_is_in_the_unit_of_the_box(explore):

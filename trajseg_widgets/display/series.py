@@ -1,5 +1,6 @@
 """An attribute along time, reduced to what a screen or a page can show."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +19,8 @@ WINDOW = 31
 # Of so many values, two may be a spike's, the steps to it and back. They are off the scale if they
 # would make the axis more than three times as tall.
 VALUES_PER_SPIKE, MOST_STRETCH = 1_000, 3
+# If the longest track covers less of a study's time than this, all timelines start together.
+LEAST_OVERLAP = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,3 +106,12 @@ def variance_limits(result: DbbmmSegmentation) -> tuple[float, float]:
 def default_attribute(result: Segmentation | None) -> str:
     """What best explains a result."""
     return result.fitted.name if result and result.fitted else "speed"
+
+
+def lie_far_apart_in_time(tracks: Collection[Trajectory]) -> bool:
+    """Whether even the longest of these tracks would be a sliver on one axis of time."""
+    starts = np.array(
+        [t.timestamps[0].timestamp() if t.has_dates else t.timestamps[0] for t in tracks]
+    )
+    durations = np.array([track.duration for track in tracks])
+    return bool(durations.max() < LEAST_OVERLAP * ((starts + durations).max() - starts.min()))

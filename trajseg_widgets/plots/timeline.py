@@ -25,6 +25,7 @@ from ..display.series import (
     VARIANCE,
     attribute_series,
     default_attribute,
+    lie_far_apart_in_time,
     variance_limits,
     windowed_series,
 )
@@ -41,8 +42,6 @@ from .track_line import TrackLine
 BAND_PITCH, ALL_BANDS = 0.1, 0.3
 NAMED_ROWS, LONGEST_NAME = 45, 36
 LABEL_LETTERS = 20
-# If the longest track covers less of a study's time than this, all start together.
-LEAST_OVERLAP = 0.25
 
 
 @styled
@@ -236,15 +235,12 @@ def _plot_stacked(study: Study, ax: Axes | None) -> Figure:
 
 def _rows_of_time(ax: Axes, results: list[Segmentation]) -> list[Floats]:
     """Label the axis, and place each result's breakpoints by date, or from its own first fix."""
-    label_time(ax, [result.track for result in results])
+    tracks = [result.track for result in results]
+    label_time(ax, tracks)
     elapsed = [result.track.time[result.breakpoints] for result in results]
-    rows = [page_time(result.track, times) for result, times in zip(results, elapsed, strict=True)]
-    overlap = max(map(np.ptp, rows)) / np.ptp(np.concatenate(rows))
-    all_start_at_zero = all(
-        not result.track.has_dates and result.track.timestamps[0] == 0 for result in results
-    )
-    if overlap >= LEAST_OVERLAP and not all_start_at_zero:
-        return rows
+    all_start_at_zero = all(not track.has_dates and track.timestamps[0] == 0 for track in tracks)
+    if not (all_start_at_zero or lie_far_apart_in_time(tracks)):
+        return [page_time(track, times) for track, times in zip(tracks, elapsed, strict=True)]
     unit = display_unit(results[0].track.time_unit, max(times[-1] for times in elapsed))
     ax.set_xlabel(unit.label("time since the first fix"))
     ax.xaxis.set(major_locator=AutoLocator(), major_formatter=ScalarFormatter())

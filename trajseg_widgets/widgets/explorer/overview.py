@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from ...analysis import Study, segment_study
+from ...display.series import lie_far_apart_in_time
 from ..worker import Worker
 from .session import Session
 from .solving import Solvers, segmenting_part
@@ -27,6 +28,7 @@ class OverviewFeed:
         if view.tracks is not tracks:
             self._worker.cancel()
             view.study, view.tracks = None, tracks
+            view.align_starts = lie_far_apart_in_time(tracks.values())
         view.individual = self._session.individual
         if (tracks, segmenting_part(settings)) != self._asked:
             self._asked = tracks, segmenting_part(settings)
