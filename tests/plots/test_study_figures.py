@@ -28,6 +28,17 @@ def test_a_studys_map_has_its_sites_and_tells_of_failures(study):
     assert ax.get_title("left") == "2 individuals (1 more failed)"
 
 
+def test_a_site_that_is_hemmed_in_on_four_sides_gets_its_number_at_a_corner():
+    around = {"east": (0.2, 0), "west": (-0.2, 0), "north": (0, 0.2), "south": (0, -0.2)}
+    brief = {name: journey([lon], latitude=lat)[:14] for name, (lon, lat) in around.items()}
+    den = ts.Trajectory.from_lonlat([0] * 500, [0] * 500, pd.date_range("2024", None, 500, "h"))
+    study = study_of(den=den, **brief)
+    ax = ts.plots.plot_map(study, extent=(-4, 4, -3, 3)).axes[0]
+    (number,) = (text for text in ax.texts if text.get_text() == "1")
+    assert number.xy == pytest.approx((0, 0))
+    assert number.arrow_patch
+
+
 def test_a_map_with_no_stops_says_so():
     hurried = ts.Trajectory.from_lonlat(range(9), np.zeros(9), 3_600 * np.arange(9))
     assert "no stops" in legend_of(ts.plots.plot_map(study_of(Ann=hurried)).axes[0])

@@ -30,7 +30,9 @@ from .track_line import draw_tracks
 MOST_MARKS = 200
 NUMBERED_FIXES = 40
 NUMBERED_SITES = 30
-SIDES = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
+# Where a site's number may go, the best first: beside it, above or below, and then at a corner.
+SIDES = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)])
+LEADER = {"arrowstyle": "-", "color": INK, "linewidth": 0.5, "patchA": None, "shrinkA": 5}
 # In square points: the site with the most time, and the least that any site gets.
 LARGEST_SITE, SMALLEST_SITE = 170, 9
 
@@ -168,8 +170,14 @@ def _number_sites(ax: Axes, numbers: Ints, points: Floats, radii: Floats) -> Non
             place = centres[site] + offset
             if not (np.abs(centres - place) < halves + half).all(axis=1).any():
                 centres, halves = np.vstack([centres, place]), np.vstack([halves, half])
+                # A number at a corner is as near to other sites, so a line leads to its own.
+                line = LEADER | {"shrinkB": radii[site]}
                 text = ax.annotate(
-                    str(number), points[site], tuple(offset), textcoords="offset points"
+                    str(number),
+                    points[site],
+                    tuple(offset),
+                    textcoords="offset points",
+                    arrowprops=line if offset.all() else None,
                 )
                 text.set(ha="center", va="center_baseline", size=7, path_effects=halo)
                 break
