@@ -166,7 +166,9 @@ export default defineView<State>(({ model, el, signal, watch }) => {
     );
     const lastOfTrips = all.rows.findIndex(({ name }) => name === "Round trips");
     const hasTrips = all.rows.some(({ name, enabled }) => enabled && name === "Trips");
-    if (hasTrips) rows.splice(lastOfTrips + 1, 0, limitsRow);
+    // A limit may be the very reason that there are no trips, so it must stay within reach.
+    const hasLimit = Object.values(model.get("_shortest_trip") ?? {}).some(({ value }) => value);
+    if (hasTrips || (hasLimit && lastOfTrips >= 0)) rows.splice(lastOfTrips + 1, 0, limitsRow);
     const settings = row("Settings", "to repeat this analysis", [["json", "JSON"]], true, () =>
       download("settings"),
     );

@@ -77,6 +77,8 @@ function followPointer(
     const at = locate(container, originalEvent);
     const site = map.siteAt(at);
     if (!site) goTo(momentOnMap(at)?.individual);
+    // Picking a place changes the rules, and so the sites that the tooltip tells of.
+    if (model.get("picking")) tooltip.hide();
     save(model, { site: site?.number ?? null });
   });
   onGestures(rows.sheet, { click: (at) => goTo(rows.at(at)?.individual) });

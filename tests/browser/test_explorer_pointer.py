@@ -171,6 +171,19 @@ def test_short_trips_are_left_out_by_mouse_as_by_the_batch_command(notebook, tmp
     pd.testing.assert_frame_equal(pd.read_csv(batch), long)
 
 
+def test_a_limit_that_leaves_no_trips_can_be_taken_back(notebook):
+    # The tag records one fix at a time near the place, so there is no stop there.
+    track = "ts.Trajectory.from_xy([50, 0, 50, 90, 0, 60], [0] * 6, range(6))"
+    rules = "ts.StateGraph({'nest': Near((0, 0), 10) & MinPoints(3), 'out': MaxPoints(9)})"
+    output = open_explorer(notebook, f"{track}, {rules}")
+    press(output, "Export")
+    trips = output.get_by_role("button", name="Trips as CSV", exact=True)
+    type_value(output, "Shortest trip's distance", "5 km")
+    expect(trips).to_be_disabled()
+    type_value(output, "Shortest trip's distance", "")
+    expect(trips).to_be_enabled()
+
+
 def test_picking_a_site_as_the_place_leaves_the_overview_as_it_is(notebook):
     output = open_explorer(notebook, GEESE)
     press(output, "Overview")
@@ -186,6 +199,7 @@ def test_picking_a_site_as_the_place_leaves_the_overview_as_it_is(notebook):
     notebook.page.mouse.click(*notebook.point(canvas, across, down))
     notebook.until("'trip' in explorer.graph.states")
     assert notebook.value("overview.extent") is None
+    expect(output.get_by_role("tooltip")).to_have_count(0)
 
 
 def test_the_app_fills_its_window_and_each_tab_keeps_its_own_work(browser, tmp_path):
