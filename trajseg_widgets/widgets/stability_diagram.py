@@ -23,7 +23,10 @@ from .stability_chart import StabilityChart
 from .stability_work import Judgement, judgements, now_and_then
 from .view import Linked, Overlay, Source
 
-NOWHERE_TO_GO = "No clear plateau is better: those nearby are narrower, or would relabel the track"
+NOWHERE_TO_GO = (
+    "No clear plateau is better: each has its middle too far from this value, is narrower, "
+    "or would relabel the track"
+)
 
 
 class _Controls(Overlay, bundle="stability"):
