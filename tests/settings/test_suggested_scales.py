@@ -86,6 +86,17 @@ def test_a_walk_has_no_stops_and_the_rules_say_so(walk, caplog):
     assert not stop_scales(track)[["clear", "suggested"]].any(axis=None)
 
 
+@pytest.mark.parametrize(
+    ("movement", "state"), [("Brownian walk", "move"), ("range resident", "stop")]
+)
+def test_the_slower_animals_of_a_study_are_not_taken_for_stops(movement, state):
+    tracks = [simulate(movement, seed=k, fixes=500) for k in range(4)]
+    tracks = [replace(t, x=2**k * t.x + 1e6 * k, y=2**k * t.y) for k, t in enumerate(tracks)]
+    rules = ts.suggest_rules(tracks)
+    assert NOTHING in rules.note
+    assert [ts.segment(track, rules).states for track in tracks] == [[state]] * 4
+
+
 def test_short_walks_with_heavy_tailed_steps_seldom_get_stops():
     def is_given_stops(seed):
         random = np.random.default_rng(seed)

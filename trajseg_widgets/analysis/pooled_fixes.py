@@ -41,12 +41,14 @@ class PooledFixes:
     """The fixes of several tracks, less those that are too doubtful to measure.
 
     Stretch k runs from fix `firsts[k]` to `lasts[k]`. No window or step leaves its stretch.
+    `track_firsts` holds the first fix of each track.
     """
 
     points: Floats
     time: Floats
     firsts: Ints
     lasts: Ints
+    track_firsts: Ints
 
     @classmethod
     def of(cls, tracks: Sequence[Trajectory]) -> Self:
@@ -68,6 +70,7 @@ class PooledFixes:
             time=np.concatenate(times)[is_sound],
             firsts=firsts,
             lasts=np.append(firsts[1:], len(stretches)) - 1,
+            track_firsts=np.flatnonzero(is_sound).searchsorted(offsets[:-1]),
         )
 
     @cached_property
@@ -80,6 +83,13 @@ class PooledFixes:
     def stretch_durations(self) -> Floats:
         """How long each stretch lasts."""
         return self.time[self.lasts] - self.time[self.firsts]
+
+    @property
+    def from_centres(self) -> Floats:
+        """Each fix's offset from the centre of its stretch."""
+        counts = self.lasts - self.firsts + 1
+        centres = np.add.reduceat(self.points, self.firsts) / counts[:, None]
+        return self.points - np.repeat(centres, counts, axis=0)
 
     @property
     def mean_step(self) -> float:
@@ -151,17 +161,20 @@ class PooledFixes:
     @cached_property
     def scattered(self) -> Self:
         """Tags that report the sampled fixes in random orders, and so scatter without moving."""
-        return self._evenly_timed(self.points[self._in_random_orders()])
+        return self._evenly_timed(self.from_centres[self._in_random_orders()])
 
     def _in_random_orders(self) -> Ints:
-        orders = np.random.default_rng(0).permuted(np.tile(self.steps, (SHUFFLES, 1)), axis=1)
+        """Each track is shuffled by itself, or else a slow animal would pass for a stop."""
+        tracks = self.track_firsts.searchsorted(self.steps, side="right")
+        places = tracks + np.random.default_rng(0).random((SHUFFLES, len(tracks)))
+        orders = self.steps[places.argsort(axis=1)]
         return np.pad(orders, ((0, 0), (1, 0)), "edge").ravel()
 
     def _evenly_timed(self, points: Floats) -> Self:
         """A stretch for each order. With the tag's own times, rests in silences would be chance."""
         firsts = np.arange(SHUFFLES) * (len(self.steps) + 1)
         time = self.mean_step * np.arange(len(points), dtype=np.float64)
-        return type(self)(points, time, firsts, firsts + len(self.steps))
+        return type(self)(points, time, firsts, firsts + len(self.steps), firsts)
 
 
 def _fixes_between(opens: Ints, closes: Ints, count: int, random: Generator) -> Ints:

@@ -15,7 +15,7 @@ import numpy as np
 from ..arrays import Floats
 from ..trajectory import Trajectory
 from ..trajectory.units import format_quantity
-from .bad_fixes import MOST_OUTLIERS, distances, find_spikes, stated_errors
+from .bad_fixes import MOST_OUTLIERS, find_spikes, stated_errors
 from .pooled_fixes import SHUFFLES, SMALLEST_SHARE, PooledFixes
 from .round_numbers import duration_in_words, plain, round_length, round_values
 from .scales import SAMPLE_SIZE, grid_size, once_per_study
@@ -158,8 +158,7 @@ class Survey:
         far, near = (pool.distances(pool.steps, other).mean() for other in (half_on, twentieth_on))
         if far > RESIDENTS_GROWTH * near:
             return None
-        centres = np.add.reduceat(pool.points, pool.firsts) / counts[:, None]
-        reach = distances(np.repeat(centres, counts, axis=0), pool.points).max()
+        reach = np.linalg.norm(pool.from_centres, axis=1).max()
         scatter = self.jumps_beyond_outliers[self.jumps_beyond_outliers <= WIDEST_SCATTER * reach]
         return round_length(scatter.max(initial=reach) + self.error_margin or 1, up=True)
 
