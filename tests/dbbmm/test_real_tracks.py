@@ -94,11 +94,13 @@ def test_an_argos_tag_gets_no_range_until_its_long_steps_are_decided(shared_data
         assert found.duration > 0.95 * np.delete(np.diff(track.time), track.gaps).sum()
 
 
-def test_the_rests_that_the_default_penalty_misses_do_not_widen_a_range(fishers):
-    default, fine = (segment_dbbmm(fishers["M4"], penalty) for penalty in ("auto", 20))
+@pytest.mark.parametrize("name", ["M4", "M5"])
+def test_the_rests_that_the_default_penalty_misses_do_not_widen_a_range(fishers, name):
+    default = segment_dbbmm(fishers[name])
+    fine = segment_dbbmm(fishers[name], 2 * default.solver.bic_penalty)
     coarse = home_range(default, default.step_variances, max_step="2h")
     assert coarse.area(0.5) > 1.1 * home_range(fine).area(0.5)
-    assert home_range(default).areas == pytest.approx(home_range(fine).areas, rel=0.1)
+    assert home_range(default).areas == pytest.approx(home_range(fine).areas)
 
 
 def test_no_range_rests_on_unobserved_time(fishers):
