@@ -45,7 +45,7 @@ def open_panel(out, name):
 
 
 def choose(out, label, value):
-    out.get_by_label(label, exact=True).select_option(value)
+    out.get_by_role("combobox", name=label, exact=True).select_option(value)
 
 
 def test_a_click_on_the_map_makes_the_query_and_the_link_follows(notebook):
