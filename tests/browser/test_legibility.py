@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.explorer import on_a_laptop, open_explorer, press  # noqa: F401
+from tests.browser.stepper import StepperPage
 
 GOOSE = "ts.datasets.simulate_goose().track"
 
@@ -85,3 +86,23 @@ def test_the_title_of_the_lines_is_clear_of_their_ticks(notebook):
     notebook.screenshot("penalty-lines")
     box = title.bounding_box()
     assert box["x"] + box["width"] <= longest.bounding_box()["x"]
+
+
+def test_the_solver_cuts_off_none_of_its_variables(notebook):
+    output = open_explorer(notebook, GOOSE)
+    press(output, "Start-stop matrix")
+    stepper = StepperPage(output)
+    stepper.press("Solver")
+    notebook.page.mouse.click(*notebook.point(stepper.root.get_by_role("slider"), 0.3))
+    expect(stepper.place).not_to_contain_text("Row 0 ")
+    hidden = {}
+    for _ in range(60):
+        before = stepper.place.inner_text()
+        stepper.press("Previous line")
+        expect(stepper.place).not_to_have_text(before)
+        text, pixels = stepper.values.evaluate(
+            "e => [e.innerText, e.scrollHeight - e.clientHeight]"
+        )
+        hidden[text] = pixels
+    assert len(hidden) > 20
+    assert [text for text, pixels in hidden.items() if pixels] == []
