@@ -106,3 +106,12 @@ def test_the_solver_cuts_off_none_of_its_variables(notebook):
         hidden[text] = pixels
     assert len(hidden) > 20
     assert [text for text, pixels in hidden.items() if pixels] == []
+
+
+def test_the_top_line_shows_all_that_the_reader_did(notebook, tmp_path):
+    rows = (f"2024-03-{day:02} 12:00,{'' if day == 5 else day / 100},52" for day in range(1, 29))
+    (file := tmp_path / "tag.csv").write_text("\n".join(["time,lon,lat", *rows]))
+    facts = open_explorer(notebook, repr(str(file))).locator(".ts-facts")
+    expect(facts).to_contain_text("1 row of the file set aside; times taken as UTC")
+    notebook.screenshot("explorer-top-line")
+    assert facts.evaluate("e => e.scrollWidth <= e.clientWidth && e.scrollHeight <= e.clientHeight")
