@@ -11,6 +11,7 @@ from benchmarks.battery import errors, simulate
 from benchmarks.battery.movements import MOVEMENTS, ONE_BEHAVIOUR
 from benchmarks.battery.rules import duty_cycled_runs, is_right, runs_of
 from trajseg_widgets import stop_scales
+from trajseg_widgets.analysis.survey import SURE_CLARITY
 
 DAY = 86_400
 NOTHING = "No scale of stops stands out"
@@ -53,6 +54,12 @@ def test_a_daily_rhythm_gives_no_stops_that_last_for_days():
     assert scales["clear"].any()
 
 
+def test_trips_from_a_nest_are_not_taken_for_a_tags_scatter():
+    track = simulate("central-place forager", schedule="day and night", seed=16)
+    assert stop_scales(track)["clarity"].max() < SURE_CLARITY
+    assert is_right("central-place forager", track)
+
+
 def test_a_range_shift_is_one_move_between_two_stops():
     for track in runs_of("range shift", "heavy-tailed", 3):
         assert ts.segment(track, ts.suggest_rules(track)).states == ["stop", "move", "stop"]
@@ -66,7 +73,7 @@ def test_a_still_tag_whose_error_drifts_is_one_stop(monkeypatch, correlation):
         assert ts.segment(track, ts.suggest_rules(track)).states == ["stop"]
 
 
-@pytest.mark.parametrize("error", [10, 15])
+@pytest.mark.parametrize("error", [5, 10, 15])
 def test_a_still_tag_with_many_poor_fixes_is_one_stop(error):
     for seed in range(30):
         random = np.random.default_rng(seed)

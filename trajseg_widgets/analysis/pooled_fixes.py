@@ -85,13 +85,6 @@ class PooledFixes:
         return self.time[self.lasts] - self.time[self.firsts]
 
     @property
-    def from_centres(self) -> Floats:
-        """Each fix's offset from the centre of its stretch."""
-        counts = self.lasts - self.firsts + 1
-        centres = np.add.reduceat(self.points, self.firsts) / counts[:, None]
-        return self.points - np.repeat(centres, counts, axis=0)
-
-    @property
     def mean_step(self) -> float:
         """The mean time between fixes."""
         return float(self.stretch_durations.sum() / (self.lasts - self.firsts).sum())
@@ -154,26 +147,17 @@ class PooledFixes:
 
     @cached_property
     def shuffled(self) -> Self:
-        """Walks that take the sampled steps in random orders, and so pause only by chance."""
-        steps = self._in_random_orders()
-        return self._evenly_timed(np.cumsum(self.points[steps + 1] - self.points[steps], axis=0))
+        """Walks that take the sampled steps in random orders, and so pause only by chance.
 
-    @cached_property
-    def scattered(self) -> Self:
-        """Tags that report the sampled fixes in random orders, and so scatter without moving."""
-        return self._evenly_timed(self.from_centres[self._in_random_orders()])
-
-    def _in_random_orders(self) -> Ints:
-        """Each track is shuffled by itself, or else a slow animal would pass for a stop."""
+        Each walk is a stretch. Its steps are even in time, or else a tag's silences at rest would
+        pass for chance. Each track is shuffled by itself, or else a slow animal would be a stop.
+        """
         tracks = self.track_firsts.searchsorted(self.steps, side="right")
         places = tracks + np.random.default_rng(0).random((SHUFFLES, len(tracks)))
-        orders = self.steps[places.argsort(axis=1)]
-        return np.pad(orders, ((0, 0), (1, 0)), "edge").ravel()
-
-    def _evenly_timed(self, points: Floats) -> Self:
-        """A stretch for each order. With the tag's own times, rests in silences would be chance."""
+        steps = np.pad(self.steps[places.argsort(axis=1)], ((0, 0), (1, 0)), "edge").ravel()
+        points = np.cumsum(self.points[steps + 1] - self.points[steps], axis=0)
         firsts = np.arange(SHUFFLES) * (len(self.steps) + 1)
-        time = self.mean_step * np.arange(len(points), dtype=np.float64)
+        time = self.mean_step * np.arange(len(steps), dtype=np.float64)
         return type(self)(points, time, firsts, firsts + len(self.steps), firsts)
 
 

@@ -2,7 +2,6 @@
 
 At each duration, windows of time are split by size into still and moving ones. A scale is clear
 if the two sizes differ more than they do in any of 20 walks with the same steps in random order.
-Tracks that keep to one place are also compared with their own fixes in random order.
 """
 
 import math
@@ -15,7 +14,7 @@ import numpy as np
 from ..arrays import Floats
 from ..trajectory import Trajectory
 from ..trajectory.units import format_quantity
-from .bad_fixes import MOST_OUTLIERS, find_spikes, stated_errors
+from .bad_fixes import MOST_OUTLIERS, distances, find_spikes, stated_errors
 from .pooled_fixes import SHUFFLES, SMALLEST_SHARE, PooledFixes
 from .round_numbers import duration_in_words, plain, round_length, round_values
 from .scales import SAMPLE_SIZE, grid_size, once_per_study
@@ -95,16 +94,27 @@ class Survey:
         least = SMOOTH_WALK_CLARITY * math.exp(SAMPLING_SPREAD / math.sqrt(len(self.pool.time)))
         if not least <= clarity < SURE_CLARITY:
             return clarity >= SURE_CLARITY
+        # Where fixes merely scatter around one place, the larger windows hold the poorer fixes.
+        if self._spreads_little_beyond(0):
+            return False
         # The walks have only the sampled steps, so they are too short for a large study's windows.
         duration = min(duration, self.pool.mean_step * SAMPLE_SIZE / 20)
-        by_chance = [self.pool.shuffled]
-        if self.home_radius is not None:  # The larger windows may merely hold the poorer fixes.
-            by_chance.append(self.pool.scattered)
-        return all(
-            clarity > _split_sizes(sizes, self.grid).clarity
-            for pool in by_chance
-            for sizes in np.split(pool.windows(duration).sizes, SHUFFLES)
-        )
+        walks = np.split(self.pool.shuffled.windows(duration).sizes, SHUFFLES)
+        return clarity > max(_split_sizes(sizes, self.grid).clarity for sizes in walks)
+
+    def _spreads_little_beyond(self, share: float) -> bool:
+        """Whether fixes half a stretch apart are hardly farther apart than at that share of it.
+
+        A share of 0 compares them with neighbouring fixes.
+        """
+        pool = self.pool
+        stretches = np.searchsorted(pool.lasts, pool.steps)
+        firsts, lasts = pool.firsts[stretches], pool.lasts[stretches]
+        sizes = lasts - firsts + 1
+        half_on = firsts + (pool.steps - firsts + sizes // 2) % sizes
+        share_on = np.minimum(pool.steps + 1 + (share * sizes).astype(np.int64), lasts)
+        far, near = (pool.distances(pool.steps, other).mean() for other in (half_on, share_on))
+        return bool(far <= RESIDENTS_GROWTH * near)
 
     @cached_property
     def best(self) -> Scale | None:
@@ -149,16 +159,12 @@ class Survey:
     @cached_property
     def home_radius(self) -> float | None:
         """The radius that holds each stretch, if fixes get no farther apart as time goes on."""
+        if not self._spreads_little_beyond(1 / 20):
+            return None
         pool = self.pool
         counts = pool.lasts - pool.firsts + 1
-        stretches = np.searchsorted(pool.lasts, pool.steps)
-        firsts, sizes = pool.firsts[stretches], counts[stretches]
-        half_on = firsts + (pool.steps - firsts + sizes // 2) % sizes
-        twentieth_on = np.minimum(pool.steps + 1 + sizes // 20, pool.lasts[stretches])
-        far, near = (pool.distances(pool.steps, other).mean() for other in (half_on, twentieth_on))
-        if far > RESIDENTS_GROWTH * near:
-            return None
-        reach = np.linalg.norm(pool.from_centres, axis=1).max()
+        centres = np.add.reduceat(pool.points, pool.firsts) / counts[:, None]
+        reach = distances(np.repeat(centres, counts, axis=0), pool.points).max()
         scatter = self.jumps_beyond_outliers[self.jumps_beyond_outliers <= WIDEST_SCATTER * reach]
         return round_length(scatter.max(initial=reach) + self.error_margin or 1, up=True)
 
