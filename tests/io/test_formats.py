@@ -166,3 +166,11 @@ def test_an_open_gzip_file_keeps_its_accents(mode, tmp_path):
     (tmp_path / "study.csv.gz").write_bytes(gzip.compress(rows.encode("latin-1")))
     with gzip.open(tmp_path / "study.csv.gz", **mode) as file:
         assert list(ts.read_tracks(file, encoding="latin-1")) == ["Renée"]
+
+
+def test_a_misspelt_geojson_feature_is_not_lost_in_silence(tmp_path):
+    study_points().to_file(path := tmp_path / "study.geojson")
+    path.write_text(path.read_text("utf-8").replace('"Feature"', '"feature"', 1), "utf-8")
+    rows = len(study_frame())
+    with pytest.raises(ValueError, match=f"Only {rows - 1} of its {rows} features"):
+        ts.read_tracks(path)

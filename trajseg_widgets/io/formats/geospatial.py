@@ -1,5 +1,6 @@
 """GPX, GeoJSON, GeoPackage, shapefiles, Geolife logs and Parquet."""
 
+import re
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,7 +23,15 @@ SHAPEFILE_CODE = 9994
 
 def load_geojson(path: Path, options: ReadOptions) -> RawTable:
     """Read a collection of point features."""
-    return load_frame(_read_layer(f"GeoJSON:{path}"))
+    features = _read_layer(f"GeoJSON:{path}")
+    # GDAL leaves out a feature whose "type" is missing or misspelt, and says nothing of it.
+    written = len(re.findall(rb'"geometry"\s*:\s*\{', path.read_bytes()))
+    if written > len(features):
+        raise ValueError(
+            f"Only {len(features):,} of its {written:,} features can be read. Each must have "
+            '"type": "Feature", spelt exactly so.'
+        )
+    return load_frame(features)
 
 
 def load_geopackage(path: Path, options: ReadOptions) -> RawTable:
