@@ -77,7 +77,7 @@ def test_a_study_with_no_stops_says_so(caplog):
     sites = study_of(Ann=hurried).sites()
     assert sites.empty
     assert list(sites) == list(study_of(Ann=journey([0])).sites())
-    assert "no individual has a segment in 'stop'" in caplog.text
+    assert "Ann has no segment in 'stop'" in caplog.text
     assert study_of(AtLeast("speed", 1), Ann=hurried).sites().empty
     assert "no state is a stop" in caplog.text
 

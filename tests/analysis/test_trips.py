@@ -124,8 +124,8 @@ def test_a_study_with_no_stops_says_why_it_has_no_trips(caplog):
     hurried = study_of(Ann=journey([0, 2])[24:29])
     assert list(hurried.trips()) == list(study_of(Ann=journey([0, 2])).trips())
     assert hurried.trips().empty
-    assert "no trips, since no individual has a segment in 'stop'" in caplog.text
-    with pytest.raises(ValueError, match="no sites, since no individual"):
+    assert "no trips, since Ann has no segment in 'stop'" in caplog.text
+    with pytest.raises(ValueError, match="no sites, since Ann has no"):
         hurried.trips(site=1)
 
 

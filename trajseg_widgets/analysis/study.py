@@ -140,7 +140,8 @@ class Study(Mapping[str, Segmentation]):
         """
         if state := state or self.stop_state:
             is_used = any(state in result.states for result in self.values())
-            return "" if is_used else f"no individual has a segment in {state!r}"
+            nobody = f"{next(iter(self))} has no" if len(self) == 1 else "no individual has a"
+            return "" if is_used else f"{nobody} segment in {state!r}"
         return next(iter(self.values())).no_stop_reason
 
     @cached_property

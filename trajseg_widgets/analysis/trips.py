@@ -29,6 +29,15 @@ class Trips(NamedTuple):
     start_seen: Bools
     end_seen: Bools
 
+    def long_enough(
+        self, track: Trajectory, min_distance: float = 0, min_duration: Duration = 0
+    ) -> "Trips":
+        """Those that go at least so far and last at least so long."""
+        durations = track.time[self.last_fix] - track.time[self.first_fix]
+        shortest = track.to_time_units(min_duration, "min_duration") - track.time_slack
+        is_kept = (self.max_distance >= min_distance) & (durations >= shortest)
+        return Trips._make(values[is_kept] for values in self)
+
 
 class Stops(NamedTuple):
     """One individual's stops, in order of time."""
@@ -177,10 +186,7 @@ def trip_table(
     tables = []
     for name, found in trips.items():
         track = results[name].track
-        durations = track.time[found.last_fix] - track.time[found.first_fix]
-        shortest = track.to_time_units(min_duration, "min_duration") - track.time_slack
-        is_kept = (found.max_distance >= min_distance) & (durations >= shortest)
-        kept = Trips._make(values[is_kept] for values in found)
+        kept = found.long_enough(track, min_distance, min_duration)
         first, last = kept.first_fix, kept.last_fix
         columns = {
             "individual": np.full(len(first), name, object),
@@ -189,7 +195,7 @@ def trip_table(
             "to_site": pd.arrays.IntegerArray(kept.to_site, kept.to_site == NO_SITE),
             "start": track.timestamps[first],
             "end": track.timestamps[last],
-            "duration": durations[is_kept],
+            "duration": track.time[last] - track.time[first],
             "unobserved": track.unobserved_time(first, last),
             "length": track.distance_along[last] - track.distance_along[first],
             "max_distance": kept.max_distance,

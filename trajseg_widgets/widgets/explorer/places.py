@@ -138,7 +138,7 @@ def _describe_trips(
     """Count the trips, and those among them that fall short of the settings' `limits`."""
     try:
         trips, nearest = round_trips(track, place, radius), track.distances_from(place).min()
-        shortest = track.to_time_units(limits.get("min_duration", 0), "min_duration")
+        too_short = len(trips.first_fix) - len(trips.long_enough(track, **limits).first_fix)
     except ValueError:
         return ""  # The place or a limit doesn't suit the track. The solver or Export says so.
     if len(trips.first_fix) == 0:
@@ -147,13 +147,10 @@ def _describe_trips(
         return (
             f"No trips: it never comes nearer than {format_quantity(nearest, track.length_unit)}."
         )
-    durations = track.time[trips.last_fix] - track.time[trips.first_fix]
-    is_kept = durations >= shortest - track.time_slack
-    is_kept &= trips.max_distance >= limits.get("min_distance", 0)
     farthest = format_quantity(float(np.max(trips.max_distance)), track.length_unit)
     summary = f"{counted(len(trips.first_fix), 'trip')}, up to {farthest} away."
-    if not is_kept.all():
-        summary += f" Export leaves out {np.sum(~is_kept):,} as too short."
+    if too_short:
+        summary += f" Export leaves out {too_short:,} as too short."
     if trips.last_fix[-1] == len(track) - 1 and trips.to_site[-1] == NO_SITE:
         return f"{summary} The track ends before it returns."
     return summary
