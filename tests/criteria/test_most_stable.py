@@ -74,6 +74,9 @@ def test_the_geese_lose_little_kappa(shared_data):
     for rules in (recipe(), ts.suggest_rules(geese, duration="24h", radius=25_000)):
         for track in geese.values():
             assert kappa_lost(track, rules, track.recorded("migration.stage") == "flight") <= 0.1
+    rules = ts.suggest_rules(geese)
+    lost = [kappa_lost(t, rules, t.recorded("migration.stage") == "flight") for t in geese.values()]
+    assert max(loss for loss in lost if loss is not None) <= 0.1
 
 
 def test_the_couriers_lose_little_kappa(shared_data):

@@ -144,6 +144,11 @@ def test_one_spike_does_not_flatten_the_timeline():
     assert figure.axes[0].get_ylim() == pytest.approx((0, 10.54))
 
 
+def test_the_timeline_does_not_magnify_rounding_errors():
+    track = ts.Trajectory.from_xy(0.1 * np.arange(100), np.zeros(100), np.arange(100))
+    assert attribute_series(track, "speed").limits(0, 99) == pytest.approx((0.094, 0.106))
+
+
 def test_a_lone_link_fits_classes_and_a_shared_one_does_not():
     link = Link(ts.segment_dbbmm(ts.datasets.simulate_fisher().track))
     link.colour_by = "class"

@@ -1,5 +1,6 @@
 """An attribute along time, reduced to what a screen or a page can show."""
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -63,7 +64,8 @@ class Series:
         reach = (MOST_STRETCH - 1) * (high - low) or np.inf
         known = known[(low - reach <= known) & (known <= high + reach)]
         low, high = float(known.min()), float(known.max())
-        margin = 0.06 * ((high - low) or abs(high) or 1)
+        # Values that differ only by rounding are one value, and are drawn as a flat line.
+        margin = 0.06 * ((abs(high) or 1) if math.isclose(low, high, rel_tol=1e-6) else high - low)
         return 0.0 if 0 <= low <= high / 2 else low - margin, high + margin
 
 
