@@ -124,6 +124,8 @@ def plot_scaling(areas: Mapping[str, AreaResults]) -> Figure:
         log_axis(ax, "y")
         ax.set_xticks([1e3, 1e4, 1e5, 1e6], ["10³", "10⁴", "10⁵", "10⁶"])
         ax.set(title=title, xlabel="fixes", xlim=(8e2, 1.3e6))
+    for unused in panels.flat[len(timed) :]:
+        unused.set_axis_off()
     figure.supylabel("CPU time (s)", fontsize="medium")
     return figure
 
