@@ -76,6 +76,7 @@ criteria = st.sampled_from(
         MinPoints(5) & MaxPoints(12),
         MaxPoints(4) | MinPoints(10),
         Disk(6) | MinDuration(7),
+        Disk(2) | MaxPoints(2),
         Range("speed", 6, outliers=1) | MaxPoints(4),
         AtMost("speed", 4, outlier_fraction=0.4) | MaxPoints(4),
     ]
@@ -166,13 +167,21 @@ class Model:
                     return {}
                 best[last] = {count + 1: value for count, value in best[first].items()}
             elif last > first:
-                places = [*self.bridge_starts(first, last), last]
+                starts = self.bridge_starts(first, last)
+                is_apart = (
+                    starts[-1] + self.stride < last
+                    and self.is_valid(last - 1, last)
+                    and not any(self.is_valid(start, last) for start in starts)
+                )
+                places = [*starts, last - 1 if is_apart else last]
                 for end in places[1:]:
                     best[end] = options = {}
                     for start in (s for s in places if s < end and self.is_valid(s, end)):
                         for count, value in best[start].items():
                             value += self.fit(start, end)[0]
                             options[count + 1] = min(value, options.get(count + 1, math.inf))
+                if is_apart:
+                    best[last] = {count + 1: value for count, value in best[last - 1].items()}
         return best[len(self.track) - 1]
 
     def fitted_segments(self, result):

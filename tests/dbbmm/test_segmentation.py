@@ -11,7 +11,7 @@ from pyproj import Geod
 
 from tests.dbbmm.naive import MODELS, Model, brownian, compiled, segment_as_thesis
 from trajseg_widgets import NoSegmentation, Trajectory, segment_dbbmm
-from trajseg_widgets.criteria import MaxPoints, MinDuration, MinPoints
+from trajseg_widgets.criteria import Disk, MaxPoints, MinDuration, MinPoints
 from trajseg_widgets.dbbmm import DbbmmOptions, DbbmmSolver, make_bridges
 from trajseg_widgets.dbbmm.tables import kinds, recurrence
 
@@ -171,6 +171,18 @@ def test_a_solver_serves_threads_and_its_results_pickle():
     copies = pickle.loads(pickle.dumps(results))
     alone = [segment_dbbmm(solver.track, n_segments=count) for count in counts]
     assert [list(r.breakpoints) for r in copies] == [list(r.breakpoints) for r in alone]
+
+
+@pytest.mark.parametrize("classes", [None, {"slow": 1, "fast": 50}])
+def test_a_leap_before_a_gap_or_the_end_can_be_a_segment_of_its_own(classes):
+    x, y = np.random.default_rng(0).normal(size=(2, 24))
+    x[[11, 23]] += 1000
+    track = Trajectory.from_xy(x, y, np.append(np.arange(12), 100 + np.arange(12)), max_gap=10)
+    criterion = Disk(20) | MaxPoints(2)
+    solver = DbbmmSolver(track, model="bridges", criterion=criterion, classes=classes)
+    for result in solver.solve(1e3), solver.solve_count(5):
+        assert result.breakpoints.tolist() == [0, 10, 11, 12, 22, 23]
+        assert np.isfinite(result.to_dataframe()["variance"]).tolist() == [1, 0, 0, 1, 0]
 
 
 def test_an_impossible_criterion_says_how_far_it_got():

@@ -1,7 +1,7 @@
 """A track as Brownian bridges, each with a residual to test a variance on (§3.1.2)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeAlias
 
@@ -34,6 +34,8 @@ class Bridges:
         weights: The times that turn a Brownian variance into a residual's: Tα(1-α), or a step's
             duration.
         residuals: Each bridge's own estimate of the variance, and what location error adds to it.
+        last_steps_apart: The first fix of each step before a gap, or at the track's end, that a
+            criterion makes a segment of its own. No bridge starts at such a step.
 
     Example:
         >>> track = ts.datasets.simulate_fisher(seed=1).track
@@ -46,6 +48,7 @@ class Bridges:
     first_fixes: Ints
     weights: Floats
     residuals: Residuals
+    last_steps_apart: Ints = field(default_factory=lambda: np.empty(0, np.int64))
 
     def __len__(self) -> int:
         return len(self.first_fixes)
@@ -61,7 +64,7 @@ class Bridges:
         """Where a segment that ends with each bridge ends: at the next one's start, or a gap's."""
         fixes = self.first_fixes + MODELS[self.model].stride
         closing = self.stretch_rows[1:] - 1
-        stretch_ends = np.append(self.track.gaps, len(self.track) - 1)
+        stretch_ends = np.union1d(self.last_steps_apart, [*self.track.gaps, len(self.track) - 1])
         fixes[closing] = stretch_ends[np.searchsorted(stretch_ends, fixes[closing])]
         return fixes
 

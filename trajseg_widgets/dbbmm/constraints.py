@@ -1,7 +1,10 @@
 """Which segments of whole bridges a criterion allows (§3.4)."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from ..arrays import Ints
 from ..criteria import Criterion, StartStopMatrix
 from ..segmentation import NoSegmentation
 from ..trajectory import Trajectory
@@ -14,17 +17,23 @@ from .tables.starts import StartBlocks, StartRanges, ValidStarts, start_ranges
 FEWEST_FIXES = 7
 
 
-def valid_starts(bridges: Bridges, criterion: Constraint) -> ValidStarts:
-    """The starts that each row may have: ranges if the criterion acts as an increasing one."""
+def constrain(bridges: Bridges, criterion: Constraint) -> tuple[Bridges, ValidStarts]:
+    """The bridges as the criterion needs them to end, and the starts that each row may have.
+
+    The starts are ranges if the criterion acts as an increasing one.
+    """
     bounds = bridges.stretch_rows
     earliest = np.insert(np.repeat(bounds[:-1].astype(np.int32), np.diff(bounds)), 0, 0)
     if criterion is None:
-        return start_ranges(earliest, np.arange(-1, len(bridges), dtype=np.int32))
+        return bridges, start_ranges(earliest, np.arange(-1, len(bridges), dtype=np.int32))
     if isinstance(criterion, Criterion):
         matrix = criterion.matrix(bridges.track)
         _check_lone_steps(bridges.track, criterion, matrix)
         blocks = _blocks_of_rows(bridges, matrix, earliest)
-        return _as_ranges(blocks, earliest) or blocks
+        if len(apart := _last_steps_apart(bridges, matrix, blocks)):
+            bridges = replace(bridges, last_steps_apart=apart)
+            blocks = _blocks_of_rows(bridges, matrix, earliest)
+        return bridges, _as_ranges(blocks, earliest) or blocks
     # A segment has a step for each bridge, or two in the thesis's model.
     _, span, stride = MODELS[bridges.model]
     fewest = (FEWEST_FIXES - 1) // stride
@@ -39,7 +48,19 @@ def valid_starts(bridges: Bridges, criterion: Constraint) -> ValidStarts:
     latest[ends] += span - stride
     # A shorter stretch between gaps is one segment, so that it doesn't sink the whole track.
     latest[ends] = np.maximum(latest[ends], bounds[:-1])
-    return start_ranges(earliest, latest)
+    return bridges, start_ranges(earliest, latest)
+
+
+def _last_steps_apart(bridges: Bridges, matrix: StartStopMatrix, blocks: StartBlocks) -> Ints:
+    """The last steps of stretches that are valid alone, but at the end of no longer segment.
+
+    A last step at which no bridge starts usually joins the segment before it. These can't.
+    """
+    closing_rows = bridges.stretch_rows[1:]
+    stuck = closing_rows[np.diff(blocks.row_blocks)[closing_rows] == 0] - 1
+    firsts = bridges.first_fixes[stuck] + MODELS[bridges.model].stride
+    lasts = bridges.last_fixes[stuck]
+    return firsts[(firsts < lasts) & matrix.holds(firsts, lasts)]
 
 
 def _check_lone_steps(track: Trajectory, criterion: Criterion, matrix: StartStopMatrix) -> None:

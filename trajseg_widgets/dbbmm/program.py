@@ -13,10 +13,9 @@ from ..criteria import Criterion
 from ..segmentation import NoSegmentation
 from ..trajectory import Trajectory
 from .bridges import Bridges, location_errors, make_bridges
-from .constraints import unmet, valid_starts
+from .constraints import constrain, unmet
 from .dispersion import track_dispersion
 from .location_error import choose_location_error
-from .models import ModelName
 from .options import DbbmmOptions
 from .outliers import CLASS_CAP, screen
 from .tables.kinds import OptLastFixed
@@ -49,13 +48,14 @@ class DynamicProgram:
         self.track, self.model, self.criterion = track, options.model_name, options.criterion
         self.location_error, self.location_error_note = choose_location_error(track, options)
         self.location_errors = location_errors(track, self.location_error)
+        bridges = make_bridges(track, self.location_error, model=self.model)
+        bridges, starts = constrain(bridges, self.criterion)
         # The variances are fitted to the `measured` bridges, and breakpoints to the `capped` ones.
-        self.measured, self.capped = self._screened_bridges(self.model)
-        self._prepare_table(options, valid_starts(self.measured, self.criterion))
-        # Gaps and lone steps between them are segments too, whatever the table says.
-        self.forced_breakpoints = np.unique(
-            np.concatenate([[0], self.track.gaps, self.track.gaps + 1, [len(self.track) - 1]])
-        )
+        self.measured, self.capped = (bridges,) * 2 if self.model == "thesis" else screen(bridges)
+        self._prepare_table(options, starts)
+        # Gaps and lone steps with no bridge are segments too, whatever the table says.
+        forced = [0, len(track) - 1], track.gaps, track.gaps + 1, bridges.last_steps_apart
+        self.forced_breakpoints = np.unique(np.concatenate(forced))
         self.unsplit_count = len(self.forced_breakpoints) - 1
         self.bridgeless_count = self.unsplit_count - (len(self.bridges.stretch_rows) - 1)
 
@@ -87,11 +87,7 @@ class DynamicProgram:
     @cached_property
     def steps(self) -> Bridges:
         """The track's steps, as a second opinion on the variances."""
-        return self._screened_bridges("steps")[0]
-
-    def _screened_bridges(self, model: ModelName) -> tuple[Bridges, Bridges]:
-        bridges = make_bridges(self.track, self.location_error, model=model)
-        return (bridges, bridges) if model == "thesis" else screen(bridges)
+        return screen(make_bridges(self.track, self.location_error, model="steps"))[0]
 
     @cached_property
     def dispersion(self) -> float:

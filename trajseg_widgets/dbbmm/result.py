@@ -26,7 +26,7 @@ class DbbmmSegmentation(Segmentation):
     Attributes:
         track, breakpoints, state_names, state_codes, longest_states: As for any `Segmentation`.
         variances: Each segment's variance, in `variance_unit`. It is NaN for a gap, and for a
-            single step between gaps that holds no bridge.
+            single step that holds no bridge.
         bridge_counts: The number of bridges in each segment.
         deviance: -2 log L of the bridges, after outliers were limited.
         penalty: The penalty that was used, as a number. It is 0 with `n_segments`.
