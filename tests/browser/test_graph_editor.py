@@ -197,6 +197,19 @@ def test_a_criterion_is_built_as_a_tree(editor, notebook):
     expect(editor.alert).to_contain_text("at least one condition")
 
 
+@pytest.mark.parametrize(("typed", "metres"), [("2 km", 2000), ("3", 3000)])
+def test_a_number_is_read_in_the_new_attributes_unit_when_the_kernel_is_slow(
+    editor, notebook, typed, metres
+):
+    editor.button("flight").click()
+    editor.field("Condition").select_option("Value at most")
+    expect(editor.field("bound")).to_be_visible()
+    notebook.run("import time; editor.observe(lambda _: time.sleep(1), 'graph')")
+    editor.field("attribute").select_option("step length")
+    editor.type("bound, exactly", typed)
+    notebook.until(f"(rule('flight').attribute, rule('flight').bound) == ('step_length', {metres})")
+
+
 def test_ties_are_set(editor, notebook):
     editor.field("Prefer segments").select_option("as short as possible")
     editor.root.get_by_role("checkbox", name="as few as possible").check()

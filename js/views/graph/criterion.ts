@@ -102,7 +102,7 @@ function formHeading(
     );
   };
   const negate = () => session.ask("negate", place);
-  const retype = (name: string) => session.ask("retype", { ...place, name });
+  const retype = (name: string) => session.choose(key, "retype", { ...place, name });
   const removal = { description: `Remove ${noun.toLowerCase()}` };
   return html(
     "div",
@@ -116,7 +116,8 @@ function formHeading(
 }
 
 function fieldRow(session: Session, field: Field, place: Place): HTMLElement {
-  const key = `${keyOf(place)} ${field.name}`;
+  const clause = keyOf(place);
+  const key = `${clause} ${field.name}`;
   const details = { ...place, name: field.name };
   const controls =
     "choices" in field
@@ -126,10 +127,12 @@ function fieldRow(session: Session, field: Field, place: Place): HTMLElement {
             field.label,
             field.choices.map((text, number) => [String(number), text]),
             String(field.chosen),
-            (number) => session.ask("enter", { ...details, entry: Number(number) }),
+            (number) => session.choose(clause, "enter", { ...details, entry: Number(number) }),
           ),
         ]
       : [numberControl(session, key, field.label, field.quantity, "enter", details)];
   const label = html("span", { class: "ts-graph-label", title: field.help }, field.label);
-  return keyed(`row ${key}`, html("div", { class: "ts-graph-field" }, label, ...controls));
+  // A number entered before the kernel has answered would be read in the unit that it had before.
+  const inert = "quantity" in field && session.isOutdated(clause);
+  return keyed(`row ${key}`, html("div", { class: "ts-graph-field", inert }, label, ...controls));
 }

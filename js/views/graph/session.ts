@@ -22,6 +22,8 @@ export class Session {
   /** The serial number of the request whose refusal the user has moved on from. */
   private dismissed = 0;
   private nextFocus: string[] = [];
+  /** The clauses whose numbers on screen belong to the kind or attribute that they had before. */
+  private readonly outdated = new Set<string>();
 
   constructor(
     private readonly model: Model<Traits>,
@@ -63,6 +65,18 @@ export class Session {
 
   ask(action: string, details: object = {}, gesture: string | null = null): void {
     this.requests.ask(action, details, gesture);
+  }
+
+  /** Asks for a choice from one of a clause's menus, which may give its numbers other units. */
+  choose(clause: string, action: string, details: object): void {
+    this.ask(action, details);
+    this.outdated.add(clause);
+    this.redraw();
+  }
+
+  isOutdated(clause: string): boolean {
+    if (!this.isWaiting) this.outdated.clear();
+    return this.outdated.has(clause);
   }
 
   /** Focus the first of these elements that there is, once the kernel has answered. */
